@@ -4,8 +4,11 @@ import ast
 import subprocess
 import sys
 import tomllib
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parent.parent
 LAYERS = {
@@ -19,11 +22,16 @@ LAYERS = {
 }
 
 
+@cache
+def parsed(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
 def imports():
     """(the importing file's parts, the imported module's), also inside functions."""
     for path in (ROOT / "manb_ref").rglob("*.py"):
         parts = path.relative_to(ROOT).parts
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        for node in parsed(path):
             if isinstance(node, ast.Import):
                 yield from ((parts, alias.name.split(".")) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
@@ -59,4 +67,30 @@ def test_imports_point_one_way():
     }
     across = {(a, b) for a, b in pairs if a != b and {a, b} <= set(LAYERS)}
     assert ("models", "manb") in across
+    across.discard(("hybrid", "manb"))  # the NB part uses the appendix's estimates
     assert [(a, b) for a, b in across if LAYERS[a] <= LAYERS[b]] == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "allowed"),
+    [
+        ("manb", {"_messages"}),
+        ("hybrid", {"_messages", "manb"}),
+        ("data", {"_messages", "_progress"}),
+    ],
+)
+def test_the_lowest_folders_import_only_what_they_are_allowed(folder, allowed):
+    # A name taken from the top level counts as itself, and `import manb_ref` as "".
+    used = {
+        "".join(module[1:2])
+        for file, module in imports()
+        if file[1] == folder and module[0] == "manb_ref"
+    }
+    assert folder in used
+    assert used - allowed == {folder}
+
+
+def test_the_messages_import_nothing_else_of_the_package():
+    used = {module[0] for file, module in imports() if file[1] == "_messages.py"}
+    assert used
+    assert "manb_ref" not in used
