@@ -269,9 +269,22 @@ pieces = [
 ]
 
 
-@settings(max_examples=300)
+@st.composite
+def damaged_tables(draw):
+    """A small table, with up to three pieces put in or written over it."""
+    delimiter = draw(st.sampled_from([b",", b";", b"\t", b" "]))
+    lines = [b"a,class,b", b"1,a,NA", b'2,"b",1', b"1,b,a", b"3,a,1"]
+    data = b"\n".join(lines[: draw(st.integers(3, 5))]).replace(b",", delimiter)
+    for piece in draw(st.lists(st.sampled_from(pieces), max_size=3)):
+        at = draw(st.integers(0, len(data)))
+        data = data[:at] + piece + data[at + draw(st.integers(0, 1)) :]
+    return data
+
+
+@settings(max_examples=450)
 @given(
-    st.binary(max_size=30)
+    damaged_tables()
+    | st.binary(max_size=30)
     | st.lists(st.sampled_from(pieces), max_size=30).map(b"".join),
     st.booleans(),
 )

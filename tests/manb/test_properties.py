@@ -14,13 +14,29 @@ pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
 
 
 @st.composite
+def predictors(draw, averaged=False):
+    """(r_i, prior, the query's value). With one level, prior 0 or 1, or a gap in the
+    query, there is nothing to average."""
+    if averaged:
+        r_i, prior = draw(st.integers(2, 4)), F(draw(st.integers(1, 8)), 9)
+        return r_i, prior, draw(st.integers(0, r_i - 1))
+    r_i, prior = draw(st.integers(1, 4)), draw(st.fractions(0, 1, max_denominator=9))
+    return r_i, prior, draw(st.sampled_from([*range(r_i), None]))
+
+
+@st.composite
 def problems(draw):
+    """Most have two or more predictors whose arcs are really averaged over."""
     r_T = draw(st.integers(2, 4))
-    r = draw(st.lists(st.integers(1, 4), min_size=1, max_size=4))
+    count = draw(st.sampled_from([2, 3, 2, 4, 0]))
+    averaged = [draw(predictors(averaged=True)) for _ in range(count)]
+    others = draw(
+        st.lists(predictors(), min_size=0 if count else 1, max_size=4 - count)
+    )
+    r, priors, query = map(list, zip(*draw(st.permutations(averaged + others))))
     row = st.tuples(*(st.sampled_from([*range(r_i), None]) for r_i in r))
     y = [*range(r_T), *draw(st.lists(st.integers(0, r_T - 1), max_size=12))]
-    priors = [draw(st.fractions(0, 1, max_denominator=9)) for _ in r]
-    return [draw(row) for _ in y], y, draw(row), r, r_T, priors
+    return [draw(row) for _ in y], y, query, r, r_T, priors
 
 
 def fit(X, y, r, priors):
