@@ -1,7 +1,7 @@
 """The package's error and its notes."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -12,6 +12,8 @@ class InputError(ValueError):
 
 class Note(UserWarning):
     """Something the user should know about a result that was still produced."""
+
+    kind = ""  # the same for notes that differ only in their particulars
 
 
 class SeparationWarning(Note):
@@ -30,13 +32,20 @@ class SearchCycleWarning(Note):
 _collected: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
 
 
-def note(message: str, kind: type[Note] = Note) -> None:
+def note(kind: str, message: str, category: type[Note] = Note) -> None:
     """Warn, unless a caller is collecting notes."""
+    warning = category(message)
+    warning.kind = kind
+    give(warning)
+
+
+def give(warning: Note) -> None:
+    """Pass on a note that is already made."""
     notes = _collected.get()
     if notes is None:
-        warnings.warn(message, kind, stacklevel=2)
+        warnings.warn(warning, stacklevel=3)
     else:
-        notes.append(kind(message))
+        notes.append(warning)
 
 
 @contextmanager
@@ -60,6 +69,11 @@ def some(items: Sequence[str], most: int = 5) -> str:
     """A list for a one-line message."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(items[:most]) + more or "none"
+
+
+def quoted(texts: Iterable[object], most: int = 5) -> str:
+    """A list of a user's texts."""
+    return some([quote(text) for text in texts], most)
 
 
 def plural(count: int, noun: str) -> str:

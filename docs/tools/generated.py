@@ -69,9 +69,23 @@ def section(path):
 
 
 def source(*paths):
-    """Private helpers that a section's code calls, whole."""
+    """Private steps and helpers, whole. Each has an anchor for calls to link to."""
     text = "\n\n".join(inspect.getsource(pkgutil.resolve_name(path)) for path in paths)
-    return f'```python title="{paths[0].rpartition(".")[0]}"\n{text}```'
+    anchors = "".join(f'<a id="{path.rpartition(".")[2]}"></a>' for path in paths)
+    return f'{anchors}\n\n```python title="{paths[0].rpartition(".")[0]}"\n{text}```'
+
+
+@cache
+def shown():
+    """By page, the names of the functions whose source it shows."""
+    pages = {
+        page.stem: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")
+    }
+    lines = {stem: re.findall(r"^::: .*", text, re.M) for stem, text in pages.items()}
+    return {
+        stem: set(re.findall(r"manb_ref\.\S+\.(\w+)", " ".join(found)))
+        for stem, found in lines.items()
+    }
 
 
 def include(path):

@@ -65,7 +65,24 @@ def table(match):
     return f'<div class="{"stack" if wordy else "scroll"}">{html}</div>'
 
 
+def linked(html, here):
+    """In the code, each call of a function that the site shows links to it."""
+    import generated
+
+    def link(match):
+        pages = [page for page, names in generated.shown().items() if match[3] in names]
+        if not pages or not (match[4] or re.search(">(map|partial)<", match[1] or "")):
+            return match[0]
+        page = "" if here in pages else f"{pages[0]}.html"
+        return f'{match[1] or ""}<a href="{page}#{match[3]}">{match[2]}</a>'
+
+    before = r'(>(?:map|partial)</span><span class="p">\(</span>)?'
+    name = r'(?<!\.</span>)(<span class="n">(?!partial<)(\w+)</span>)'
+    return re.sub(rf'{before}{name}(?=(<span class="p">\()?)', link, html)
+
+
 def on_page_content(html, page, **_):
+    html = linked(html, page.file.name)
     tex = r'<(div|span) class="arithmatex">\\[\[(](.*?)\\[\])]</\1>'
     html = re.sub(tex, mathml, html, flags=re.S)
     if "$" in re.sub(r"<code.*?</code>", "", html, flags=re.S):

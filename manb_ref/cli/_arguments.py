@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from .._messages import InputError, quote
-from ..models._factory import BY_NAME
+from ..models._classifiers import BY_NAME
 
 _COMMANDS = {
     "predict": ("train test", "class probabilities for each test row (the default)"),

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 from .. import evaluation
 from .._messages import InputError, plural, quote
-from ..models import MANB, NaiveBayes
-from ..models._classifier import winner
+from ..models._classifiers import fit_of, queries_for
+from ..models._fit import Fit, winner
+from ..models._manb import ManbFit
 from ..verify._json import dumps
 from . import _setup
 from ._output import Result, aligned, as_csv, as_lines, defused, figure
@@ -16,16 +17,16 @@ from ._summary import scored, summary
 
 def predict(args: Namespace) -> Result:
     model, test = _setup.fitted(args)
-    cases = model._cases(test)
-    ln_p = model._ln_posteriors(cases)
+    fit, queries = fit_of(model, Fit), queries_for(model, test)
+    ln_p = fit.ln_posteriors(queries)
     shown: Iterable[Iterable[object]] = ln_p
-    if "exact" in args and isinstance(model, NaiveBayes):
-        shown = model._exact(cases)
+    if "exact" in args and isinstance(fit, ManbFit):
+        shown = fit.exact_posteriors(queries)
     elif "log" not in args:
         shown = (map(math.exp, row) for row in ln_p)
-    first, ids = "row", list(map(str, range(1, len(cases) + 1)))
-    if cases.id is not None:
-        first, ids = cases.table.names[cases.id], cases.table[cases.id]
+    first, ids = "row", list(map(str, range(1, len(queries) + 1)))
+    if queries.id is not None:
+        first, ids = queries.table.names[queries.id], queries.table[queries.id]
     if first == "predicted":
         raise InputError("--id: the output has its own column named predicted")
     predicted = [model.classes_[winner(row)] for row in ln_p]
@@ -34,7 +35,7 @@ def predict(args: Namespace) -> Result:
     rows = ([name, label, *row] for name, label, row in zip(ids, predicted, shown))
     return Result(
         as_csv([first, "predicted", *header], rows),
-        summary(model) + scored(cases, ln_p),
+        summary(fit) + scored(queries, ln_p),
     )
 
 
@@ -43,14 +44,14 @@ def rank(args: Namespace) -> Result:
     if top is not None and top < 1:
         raise InputError("--top must be at least 1")
     model, _ = _setup.fitted(args)
-    assert isinstance(model, MANB)
-    ranked = model.rank()[:top]
+    fit = fit_of(model, ManbFit)
+    ranked = fit.ranking()[:top]
     (names,) = defused([line.predictor for line in ranked])
     rows = (
         [k, name, *line[1:]] for k, (name, line) in enumerate(zip(names, ranked), 1)
     )
     header = ["rank", "predictor", "posterior", "ln_odds", "ln_bayes_factor"]
-    return Result(as_csv(header, rows), summary(model))
+    return Result(as_csv(header, rows), summary(fit))
 
 
 def evaluate(args: Namespace) -> Result:

@@ -39,8 +39,9 @@ def defused(*columns: Sequence[str]) -> list[list[str]]:
     }
     if risky:
         note(
+            "apostrophe",
             f"text such as {quote(next(iter(risky)))} is written with a leading "
-            "apostrophe, so that a spreadsheet does not run it as a formula"
+            "apostrophe, so that a spreadsheet does not run it as a formula",
         )
     return [[risky.get(text, text) for text in column] for column in columns]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from .._messages import InputError
 from ..data import Table, read_table
-from ..models._classifier import Classifier
+from ..models._classifiers import Classifier
 from ..models._factory import KEYWORDS, unfitted
 
 

@@ -5,6 +5,8 @@ from argparse import Namespace
 from typing import Any
 
 from .._messages import InputError, plural
+from ..models._classifiers import fit_of
+from ..models._fit import Fit
 from ..verify import _answers, _check, _conformance, _trace
 from ..verify._json import dumps
 from . import _setup
@@ -14,14 +16,14 @@ from ._summary import summary
 
 def trace(args: Namespace) -> Result:
     model, test = _setup.fitted(args)
-    return Result(dumps(_trace.trace(model, test)), summary(model))
+    return Result(dumps(_trace.trace(model, test)), summary(fit_of(model, Fit)))
 
 
 def check(args: Namespace) -> Result:
     model, test = _setup.fitted(args)
     report = _check.check(model, test, args.theirs, **_setup.given(args, "tolerance"))
     output = dumps(report) if "json" in args else as_lines(_check_lines(report))
-    return Result(output, summary(model), int(not report["agree"]))
+    return Result(output, summary(fit_of(model, Fit)), int(not report["agree"]))
 
 
 def _check_lines(report: dict[str, Any]) -> list[str]:

@@ -7,16 +7,16 @@ from collections.abc import Sequence
 from .._messages import InputError
 from ._cells import number, tidy
 from ._records import BLANKS, split
-from ._table import Table
+from ._table import Heading
 
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"')
 _REAL_TAB = re.compile(r"[^\s,;|] *\t\s*[^\s,;|]")  # not beside another delimiter
 
 
-def find_delimiter(sample: Sequence[str], name: str, like: Table | None) -> str:
+def find_delimiter(sample: Sequence[str], name: str, like: Heading | None) -> str:
     """The training file's if it fits, else the one that splits the most lines alike."""
-    if sample and like and like._delimiter and _fits(sample[0], like._delimiter, like):
-        return like._delimiter
+    if sample and like and like.delimiter and _fits(sample[0], like.delimiter, like):
+        return like.delimiter
     text = "".join(sample)
     text = _QUOTED.sub("q", text) if '"' in text else text
     lines = [line for line in text.split("\n") if line.strip()]
@@ -40,11 +40,11 @@ def find_delimiter(sample: Sequence[str], name: str, like: Table | None) -> str:
     return best if most else ","
 
 
-def _fits(line: str, delimiter: str, like: Table) -> bool:
+def _fits(line: str, delimiter: str, like: Heading) -> bool:
     cells = split(line.strip("\n"), delimiter)
-    if not like._named:
+    if not like.named:
         return len(like.names) - len(cells) in (0, 1) and len(cells) > 1
-    known = [like._find(tidy(cell).strip('"')) is not None for cell in cells[:50]]
+    known = [like.find(tidy(cell).strip('"')) is not None for cell in cells[:50]]
     return 2 * sum(known) > len(known)
 
 

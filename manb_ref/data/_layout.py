@@ -2,21 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from ._cells import GAPS, is_na_word, number, tidy
+from .._messages import InputError, note, quote
+from ._cells import is_gap, number, tidy
 from ._records import Record
-from ._table import Table
+from ._table import Heading, Table
 
 
 def usual_width(sample: Iterable[Record]) -> int:
     """The number of fields that accounts for the most cells."""
     counts = Counter(len(record.cells) for record in sample)
     return max(counts, key=lambda width: (counts[width] > 1, counts[width] * width))
-
-
-def filled(record: Record) -> list[int]:
-    """The positions of the cells that are not empty."""
-    return [j for j, cell in enumerate(record.cells) if cell.strip()]
 
 
 def first_of_table(sample: Sequence[Record]) -> int:
@@ -26,9 +23,9 @@ def first_of_table(sample: Sequence[Record]) -> int:
     are filled. An empty first cell is no gap: it heads a column of row names.
     """
     width = usual_width(sample)
-    used = set().union(*(filled(r) for r in sample if len(r.cells) == width))
+    used = set().union(*(r.filled() for r in sample if len(r.cells) == width))
     for i, record in enumerate(sample):
-        cells = filled(record)
+        cells = record.filled()
         fits = len(record.cells) > max(used) and cells[-1] < width
         few = len(used) / 2 if max(used) in cells else max(2, len(used) / 2)
         sparse = used - {0, *cells} and len(cells) <= few
@@ -37,24 +34,68 @@ def first_of_table(sample: Sequence[Record]) -> int:
     return next(i for i, record in enumerate(sample) if len(record.cells) == width)
 
 
-def header_like(sample: Sequence[Record], training: Table) -> int | None:
+def header_like(sample: Sequence[Record], training: Heading) -> int | None:
     """The index of the early record that holds the most of the training names."""
-
-    def matches(i: int) -> int:
-        return sum(
-            cell in training._exact or tidy(cell).casefold() in training._folded
-            for cell in sample[i].cells
-        )
-
     scores = []
-    for i in range(min(len(sample), 50)):
-        scores.append(matches(i))
-        if scores[i] > max(1, len(training.names) / 2):
+    for record in sample[:50]:
+        others = [cell for cell in record.cells if cell not in training.exact]
+        unknown = sum(tidy(cell).casefold() not in training.folded for cell in others)
+        scores.append(len(record.cells) - unknown)
+        if scores[-1] > max(1, len(training.names) / 2):
             break
     return scores.index(max(scores)) if max(scores) else None
 
 
-def looks_like_data(cells: Sequence[str], below: Table, default: bool | None) -> bool:
+def body_width(first: Record, body: Sequence[Record]) -> int:
+    """The rows' usual width if `first` fits it, but for row names and empty columns.
+
+    Otherwise that of `first`, so that the first row to differ is blamed.
+    """
+    width, names = usual_width(body or [first]), first.filled()[-1] + 1
+    if names > width or width <= len(first.cells):
+        return width if names <= width else len(first.cells)
+    rows = [record.cells for record in body if len(record.cells) == width]
+    row_names = names == width - 1 and len({row[0] for row in rows}) == len(rows)
+    overhang = any(cell.strip() for row in rows for cell in row[names:])
+    return width if row_names or not overhang else len(first.cells)
+
+
+def find_header(
+    top: Sequence[Record], below: Table, header: bool | None, like: Heading | None
+) -> tuple[Record | None, list[Record]]:
+    """Of the records down to the table's first: the header if any, and rows of data."""
+    *above, first = top
+    width, unnamed = len(below.names), bool(like and not like.named)
+    short = above and len(above[-1].cells) == width - 1
+    if short and header is not False and not like and _has_row_names(first, below):
+        return above[-1], [first]
+    if header or (header is None and not _is_data(first, below, unnamed or None)):
+        return first, []
+    # Above data, only a lone first cell is a title; and not if it fills a known row.
+    known = unnamed or header is False
+    held = [r for r in above if r.filled() != [0] or (known and len(r.cells) == width)]
+    for record in [*held, first]:
+        if len(record.cells) != width:
+            cure = "; use --skip if it is a title"
+            raise record.misfit(below.heading.source, width, cure)
+    if held and not known and not _is_data(held[0], below, True):
+        return held[0], [*held[1:], first]
+    return None, [*held, first]
+
+
+def _has_row_names(first: Record, below: Table) -> bool:
+    """R leaves the row names out of its header, which then looks like a title."""
+    name, *cells = map(tidy, first.cells)
+    names = [name, *below[0]]
+    recurs = (cell in column.values for cell, column in zip(cells, below.columns[1:]))
+    return _is_numbering(names) or (
+        len(below.names) > 2
+        and _could_be_row_names(names)
+        and (_is_data(first, below, None) or any(recurs))
+    )
+
+
+def _is_data(record: Record, below: Table, default: bool | None) -> bool:
     """Whether a first line is a row of the table rather than its header.
 
     It is if it is numeric wherever its column is. With no numeric column the answer
@@ -62,37 +103,79 @@ def looks_like_data(cells: Sequence[str], below: Table, default: bool | None) ->
     """
 
     def gap(text: str) -> bool:
-        return text in GAPS or text in below._na or is_na_word(text)
+        return is_gap(text) or text in below.heading.na
 
     def numeric(text: str) -> bool:
-        return not text[0].isalpha() and number(text, below._decimal_comma) is not None
+        comma = below.heading.decimal_comma
+        return not text[0].isalpha() and number(text, comma) is not None
 
-    if not cells[0] and is_numbering(below[0]):  # pandas' index, even under 0, 1, ...
+    cells = list(map(tidy, record.cells))
+    if not cells[0] and _is_numbering(below[0]):  # pandas' index, even under 0, 1, ...
         return False
-    given = [j for j, cell in enumerate(cells) if not gap(cell)]
-    if default or any(numeric(cells[j]) for j in given):
+    given = [(cell, c.values) for cell, c in zip(cells, below.columns) if not gap(cell)]
+    if default or any(numeric(cell) for cell, _ in given):
         evidence = False
-        for j, column in zip(given, below._columns(given)):
-            texts = [text for text in column.texts() if not gap(text)]
+        for cell, values in given:
+            texts = [text for text in values if not gap(text)]
             if texts and all(map(numeric, texts)):
-                if not numeric(cells[j]):
+                if not numeric(cell):
                     return False
                 evidence = True
         if evidence:
             return True
     if default is not None:
         return default
-    columns = zip(given, below._columns(given))
-    return bool(given) and all(cells[j] in column.texts() for j, column in columns)
+    return bool(given) and all(cell in values for cell, values in given)
 
 
-def is_numbering(cells: Sequence[str]) -> bool:
+def named(table: Table, header: Record | None, like: Heading | None) -> Table:
+    """With the header's names, and without row names or empty columns at the end."""
+    width = end = len(table.names)
+    names = list(map(tidy, header.cells[:width])) if header else []
+    while end > 1 and not any([*names[end - 1 : end], *table.columns[end - 1].values]):
+        end -= 1
+    if not header:  # a test file's last column may be its empty class
+        return table.select(range(max(end, min(len(like.names) if like else 0, width))))
+    source = table.heading.source
+    if like and like.row_names and len(names) == width - 1:
+        end = width
+    if len(names) == end - 1:
+        expected = not like or like.row_names or (end > 2 and _is_numbering(table[0]))
+        if not expected or not _could_be_row_names(table[0]):
+            raise InputError(
+                f"{table.where(0)}: {end} fields found, {end - 1} expected"
+            )
+        names.insert(0, "")
+    names = (names + [""] * end)[:end]
+    begin = int(not names[0] and end > 1)
+    if "" in names[begin:]:
+        raise InputError(
+            f"{source}, line {header.line}: column {names.index('', begin) + 1} has no "
+            "name; name it, or use --skip if this line is not the header"
+        )
+    if len(set(names)) < end:
+        twice = quote(Counter(names).most_common(1)[0][0])
+        raise InputError(
+            f"{source}, line {header.line}: the column name {twice} appears twice; "
+            "use --no-header if this line is data"
+        )
+    if begin:
+        note(
+            "row names", f"{source}: the unnamed first column is left out as row names"
+        )
+    heading = replace(
+        table.heading, names=tuple(names[begin:]), named=True, row_names=bool(begin)
+    )
+    return replace(table, heading=heading, columns=table.columns[begin:end])
+
+
+def _is_numbering(cells: Sequence[str]) -> bool:
     """Whether these count the rows, from 0 or from 1."""
     start = int(cells[0] != "0") if cells else 0
     return len(cells) > 1 and all(cell == str(k) for k, cell in enumerate(cells, start))
 
 
-def could_be_row_names(cells: Sequence[str]) -> bool:
+def _could_be_row_names(cells: Sequence[str]) -> bool:
     fractions = (number(cell, True) or 0 for cell in cells)
     return len(set(cells) - {""}) == len(cells) and not any(v % 1 for v in fractions)
 

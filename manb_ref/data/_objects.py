@@ -1,82 +1,81 @@
 """Python objects as a `Table`: rows, dicts, an ndarray or a DataFrame."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from .._messages import InputError, quote
-from ._cells import tidy
-from ._store import Store
-from ._table import Table
-
-
-def text_of(value: Any) -> str:
-    """A cell as a file would hold it. None, NaN and `pandas.NA` become empty."""
-    if isinstance(value, str) or type(value) is int:
-        return str(value)
-    if value is None or type(value).__name__ == "NAType":
-        return ""
-    if isinstance(value, Sized):
-        raise InputError(f"a cell must be one value, not {quote(value)}")
-    return "" if value != value else str(value)
-
-
-def listed(items: Any) -> list[Any]:
-    """One item or several, as a list."""
-    if isinstance(items, str) or not isinstance(items, Iterable):
-        return [items]
-    return list(items)
-
-
-def texts(values: Any) -> tuple[str, ...]:
-    return tuple(tidy(text_of(value)) for value in listed(values))
+from .._messages import InputError, plural, quote
+from ._cells import text_of, tidy
+from ._column import Column, compacted, dictionary, pack
+from ._table import Heading, Table
 
 
 def as_table(X: Any, source: str = "X") -> Table:
     if isinstance(X, Table):
         return X
-    if isinstance(X, str | bytes | Mapping) or not isinstance(X, Iterable):
+    if not _is_row(X):
         raise InputError(
             f"{source} must be rows, a Table, an ndarray or a DataFrame, not "
             f"{type(X).__name__} (read_table reads a file)"
         )
     names = None
     if hasattr(X, "itertuples"):
-        names, X = list(X.columns), X.itertuples(index=False, name=None)  # type: ignore[attr-defined]
+        names, X = list(X.columns), X.itertuples(index=False, name=None)
     rows = list(X)
-    if rows and all(isinstance(row, Mapping) for row in rows):
-        names = list(dict.fromkeys(key for row in rows for key in row))
-        for i, row in enumerate(rows):
-            if len(row) < len(names):
-                key = quote(next(name for name in names if name not in row))
-                raise InputError(
-                    f"{source}, row {i}: no key {key}; give None for a gap"
-                )
-        rows = [[row[name] for name in names] for row in rows]
     if not rows:
         raise InputError(f"{source}: no rows")
-    store = None
+    if all(isinstance(row, Mapping) for row in rows):
+        names, rows = _from_dicts(rows, source)
+    given = _transposed(rows, source)
+    headings = tuple(tidy(str(name)) for name in names or range(len(given)))
+    if len(set(headings)) < len(headings):
+        twice = quote(Counter(headings).most_common(1)[0][0])
+        raise InputError(f"{source}: the column name {twice} appears twice")
+    heading, columns = Heading(headings, source, bool(names)), list(map(_column, given))
+    return Table(heading, columns, range(len(rows)), objects=given)
+
+
+def as_labels(y: Any, rows: int) -> Table:
+    """Labels given beside X, as a table of one column."""
+    if isinstance(y, str) or not isinstance(y, Iterable):
+        raise InputError("y must hold a label for each row; target= names a column")
+    if getattr(y, "ndim", 1) == 1:
+        y = [[label] for label in (y.tolist() if hasattr(y, "tolist") else y)]
+    labels = as_table(y, "y")
+    if len(labels) != rows:
+        raise InputError(f"X has {plural(rows, 'row')} but y has {len(labels):,}")
+    if len(labels.names) != 1:
+        raise InputError("y must have one column")
+    return replace(labels, heading=replace(labels.heading, names=("y",)))
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _from_dicts(rows: list[Any], source: str) -> tuple[list[Any], list[Any]]:
+    names = list(dict.fromkeys(key for row in rows for key in row))
+    for i, row in enumerate(rows):
+        if len(row) < len(names):
+            key = quote(next(name for name in names if name not in row))
+            raise InputError(f"{source}, row {i}: no key {key}; give None for a gap")
+    return names, [[row[name] for name in names] for row in rows]
+
+
+def _transposed(rows: list[Any], source: str) -> list[Sequence[Any]]:
     for i, row in enumerate(rows):
         row = row.tolist() if hasattr(row, "tolist") else row
-        if isinstance(row, str | bytes | Mapping) or not isinstance(row, Iterable):
+        if not _is_row(row):
             raise InputError(f"{source}, row {i}: {quote(row)} is not a row of values")
-        rows[i] = row = list(row)
-        cells = list(map(text_of, row))
-        store = store or Store(len(cells))
-        if len(cells) != store.width:
-            raise InputError(
-                f"{source}, row {i}: {len(cells)} values found, {store.width} expected"
-            )
-        store.add(i, cells)
-    assert store
-    headings = tuple(tidy(str(name)) for name in names or range(store.width))
-    if len(set(headings)) < len(headings):
-        twice = next(name for name in headings if headings.count(name) > 1)
-        raise InputError(f"{source}: the column name {quote(twice)} appears twice")
-    return replace(
-        store.table(tidy),
-        names=headings,
-        _source=source,
-        _named=bool(names),
-        _objects=rows,
-    )
+        rows[i] = list(row)
+        if len(rows[i]) != len(rows[0]):
+            found = f"{len(rows[i])} values found, {len(rows[0])} expected"
+            raise InputError(f"{source}, row {i}: {found}")
+    return list(zip(*rows))
+
+
+def _column(cells: Iterable[Any]) -> Column:
+    index = dictionary()
+    codes = list(map(index.__getitem__, map(text_of, cells)))
+    return compacted(tuple(map(tidy, index)), pack(codes, len(index)))

@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress, count
 from typing import NamedTuple
 
-from .._messages import InputError
+from .._messages import InputError, plural
 from ._source import Lines
 
 MAX_COLUMNS = 2_000_000
@@ -18,33 +18,42 @@ class Record(NamedTuple):
     line: int
     cells: list[str]
 
+    def filled(self) -> list[int]:
+        """The positions of the cells that are not empty."""
+        return list(compress(count(), map(str.strip, self.cells)))
+
+    def misfit(self, name: str, width: int, cure: str = "") -> InputError:
+        found = plural(len(self.cells), "field")
+        return InputError(
+            f"{name}, line {self.line}: {found} found, {width} expected{cure}"
+        )
+
 
 def records(
-    lines: Lines,
-    delimiter: str,
-    name: str,
-    shortcut: Callable[[int, str], bool] | None = None,
-) -> Iterator[tuple[int, list[str]]]:
-    """Each record with its first line's number, unless blank or taken by `shortcut`."""
+    lines: Iterable[tuple[int, str]], more: Lines, delimiter: str, name: str
+) -> Iterator[Record]:
+    """The records that start on these lines. A quoted cell may run on into `more`."""
+    lines = iter(lines)
     for number, line in lines:
         if line.isspace() and (delimiter == BLANKS or delimiter not in line):
             continue
-        short_cells = len(line) < 2 * _WINDOW or all(
-            line.find(delimiter, i, i + _WINDOW) >= 0
-            for i in range(0, len(line) - _WINDOW + 1, _WINDOW)
-        )
-        if shortcut and short_cells and shortcut(number, line):
-            continue
+        where = f"{name}, line {number}"
         if len(line) > MAX_COLUMNS and line.count(delimiter) >= MAX_COLUMNS:
-            raise InputError(
-                f"{name}, line {number}: over the limit of {MAX_COLUMNS:,} columns"
-            )
-        if short_cells and '"' not in line:
+            raise InputError(f"{where}: over the limit of {MAX_COLUMNS:,} columns")
+        if '"' not in line and has_short_cells(line, delimiter):
             cells = split(line.removesuffix("\n"), delimiter)
         else:
-            cells = _parse(line, lines, delimiter, f"{name}, line {number}")
+            cells = _parse(line, chain(lines, more), delimiter, where)
         if cells:
-            yield number, cells
+            yield Record(number, cells)
+
+
+def has_short_cells(line: str, delimiter: str) -> bool:
+    """Whether every cell is surely within the `csv` module's limit."""
+    return len(line) < 2 * _WINDOW or all(
+        line.find(delimiter, i, i + _WINDOW) >= 0
+        for i in range(0, len(line) - _WINDOW + 1, _WINDOW)
+    )
 
 
 def split(line: str, delimiter: str) -> list[str]:
@@ -74,7 +83,8 @@ def _parse(line: str, lines: Lines, delimiter: str, where: str) -> list[str]:
             cause = "a quote is not closed, or text follows its closing quote"
         else:
             cause = f"a cell is over the limit of {csv.field_size_limit():,} characters"
-            cause += " (is a quote not closed?)" * ('"' in line)
+            if '"' in line:
+                cause += " (is a quote not closed?)"
         raise InputError(f"{where}: {cause}") from None
     trailing_blanks = delimiter == BLANKS and last.removesuffix("\n").endswith(" ")
     return cells[:-1] if trailing_blanks else cells

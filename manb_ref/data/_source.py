@@ -1,22 +1,23 @@
 """From a path to numbered lines of text: gzip, encodings, and what is not text."""
 
-import codecs
 import gzip
 import io
+import json
 import re
+import shutil
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO, Any, TypeVar
 
-from .._messages import InputError, quote
+from .._messages import InputError, note, quote
 from .._progress import track
 
 MAX_LINE = 2**25  # characters
-MAX_EXPANSION = 500  # of a gzip file, once it has given _EXPANSION_FROM bytes
+MAX_EXPANSION = 500  # of a gzip file, once it has given _EXPANSION_FROM characters
 _EXPANSION_FROM = 2**22
-_GZIP = b"\x1f\x8b"
 _BINARY = {
     b"PK\x03\x04": "an Excel or OpenDocument workbook, or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -26,95 +27,107 @@ _BINARY = {
     b"\xfd7zXZ": "an xz archive",
 }
 
+T = TypeVar("T")
 Lines = Iterator[tuple[int, str]]
 
 
-class _Stream(io.RawIOBase):
-    """Shows a stream's first bytes without using them up, and counts what is read."""
-
-    def __init__(self, source: Any, packed: "_Stream | None" = None) -> None:
-        self.head = self.unread = source.read(4096)
-        self.source, self.packed, self.count = source, packed, 0
-        # If gzip could read far ahead, the count of packed bytes would say little.
-        self.step = 8192 if self.head.startswith(_GZIP) else 2**20
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        size = min(len(buffer), self.step)
-        data = self.unread[:size] or self.source.read(size)
-        self.unread = self.unread[len(data) :]
-        buffer[: len(data)] = data
-        self.count += len(data)
-        if self.packed and self.count > max(
-            _EXPANSION_FROM, MAX_EXPANSION * self.packed.count
-        ):
-            raise OSError(
-                f"expands past the limit of {MAX_EXPANSION} times its gzipped size; "
-                "unzip it first if that is intended"
-            )
-        return len(data)
+def source_name(path: str) -> str:
+    return "standard input" if path == "-" else path
 
 
-@contextmanager
-def open_lines(path: str, name: str, encoding: str | None) -> Iterator[Lines]:
-    """The lines of a file, or of standard input for "-". Every line end is "\\n".
+def read_text(path: str, encoding: str | None, read: Callable[[Lines], T]) -> T:
+    """What `read` makes of a file's lines, or of standard input's for "-".
 
-    Without an encoding or a byte-order mark the text is taken for UTF-8, and other
-    bytes come through as surrogates: a pipe cannot be read twice.
+    Every line end is "\\n". A file that turns out not to be UTF-8 is read once more,
+    as Windows-1252.
     """
+    name = source_name(path)
     try:
         with ExitStack() as stack:
-            file = (
-                sys.stdin.buffer
-                if path == "-"
-                else stack.enter_context(open(path, "rb"))
-            )
-            stream = _Stream(file)
-            if stream.head.startswith(_GZIP):
-                stream = _Stream(gzip.GzipFile(fileobj=stream), stream)
-            chosen = encoding or _encoding(stream.head, name)
-            errors = "strict" if chosen else "surrogateescape"
+            file = _rereadable(path, stack)
+            start = file.tell()
             try:
-                text = io.TextIOWrapper(
-                    io.BufferedReader(stream, 2**18), chosen or "utf-8", errors
-                )
-            except LookupError:
-                raise InputError(f"--encoding {quote(encoding)} is not known") from None
-            yield iter(track(_numbered(text, name), f"reading {name}: line"))
+                return read(_lines(file, name, encoding))
+            except UnicodeDecodeError as error:
+                if encoding or error.encoding != "utf-8":
+                    raise
+                text = error.object[max(0, error.start - 20) : error.start + 20]
+            file.seek(start)
+            result = read(_lines(file, name, "cp1252"))
+            example = quote(text.decode("cp1252"))
+            message = f"not UTF-8, so read as Windows-1252; if {example} looks wrong"
+            note("encoding", f"{name}: {message}, use --encoding")
+            return result
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{name}: the gzip data is truncated or damaged") from None
     except OSError as error:
         raise InputError(f"{name}: {error.strerror or error}") from None
     except UnicodeError:
         raise InputError(
-            f"{name}: not valid {encoding or 'UTF-8, UTF-16 or Windows-1252'} text; "
-            "name its encoding with --encoding"
+            f"{name}: not valid {encoding or 'UTF-8, UTF-16 or Windows-1252'} text; name "
+            "its encoding with --encoding, unless it is a binary file; save it as CSV then"
         ) from None
 
 
-def _encoding(head: bytes, name: str) -> str | None:
-    kind = next((v for magic, v in _BINARY.items() if head.startswith(magic)), None)
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if not kind and max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 40:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if kind or len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) > len(head) / 50:
-        raise InputError(f"{name}: this is {kind or 'a binary file'}; save it as CSV")
-    return None
+def _rereadable(path: str, stack: ExitStack) -> IO[bytes]:
+    """The open file; a copy if it is a pipe."""
+    if path == "-" and sys.stdin is None:
+        raise OSError("it is closed")
+    file = sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb"))  # noqa: SIM115
+    if file.seekable():
+        return file
+    copy = stack.enter_context(TemporaryFile())  # noqa: SIM115
+    shutil.copyfileobj(file, copy)
+    copy.seek(0)
+    return copy
 
 
-def _numbered(text: io.TextIOWrapper, name: str) -> Lines:
-    number = 0
-    while line := text.readline(MAX_LINE + 1):
-        number += 1
-        if len(line) > MAX_LINE:
+def _lines(file: IO[bytes], name: str, encoding: str | None) -> Lines:
+    stream: Any = (
+        gzip.GzipFile(fileobj=file, mode="rb")
+        if _head(file)[:2] == b"\x1f\x8b"
+        else file
+    )
+    head = _head(stream)
+    if not encoding:
+        encoding = json.detect_encoding(head)
+        kind = next((v for magic, v in _BINARY.items() if head.startswith(magic)), None)
+        controls = re.findall(r"[\0-\x08\x0e-\x19]", head.decode(encoding, "ignore"))
+        if kind or len(controls) > len(head) / 50:
             raise InputError(
-                f"{name}, line {number}: longer than the limit of {MAX_LINE:,} "
-                "characters for a line"
+                f"{name}: this is {kind or 'a binary file'}; save it as CSV"
             )
-        yield number, line if number > 1 else line.removeprefix("\ufeff")
+    try:
+        text = io.TextIOWrapper(stream, encoding)
+    except LookupError:
+        raise InputError(f"--encoding {quote(encoding)} is not known") from None
+    lines = _numbered(text, None if stream is file else file, name)
+    return iter(track(lines, f"reading {name}: line"))
+
+
+def _head(file: IO[bytes]) -> bytes:
+    head = file.read(4096)
+    file.seek(-len(head), io.SEEK_CUR)
+    return head
+
+
+def _numbered(text: io.TextIOWrapper, packed: IO[bytes] | None, name: str) -> Lines:
+    number, size, allowed = 0, 0, _EXPANSION_FROM
+    try:
+        while line := text.readline(MAX_LINE + 1):
+            number += 1
+            if len(line) > MAX_LINE:
+                raise InputError(
+                    f"{name}, line {number}: longer than the limit of {MAX_LINE:,} "
+                    "characters for a line"
+                )
+            if packed and (size := size + len(line)) > allowed:  # noqa: SIM102
+                if size > (allowed := MAX_EXPANSION * packed.tell()):
+                    raise InputError(
+                        f"{name}: expands past the limit of {MAX_EXPANSION} times its "
+                        "gzipped size; unzip it first if that is intended"
+                    )
+            yield number, line if number > 1 else line.removeprefix("\ufeff")
+    finally:
+        if not text.closed:
+            text.detach()  # or it would close the file, which may be read again

@@ -1,28 +1,25 @@
-"""Rows of text in, a coded table out.
+"""Rows of text in, columns out.
 
 The plain way gives every column its own dictionary of values. A wide table with
 few distinct cells (genotypes) has a quicker one: all columns but those at the
-margins, where ids and the class live, share a dictionary and form a grid of bytes.
-The store starts with the grid and gives it up when the dictionary overflows.
+margins, where ids and the class live, share a dictionary, and a row of them is coded
+at a stroke. That is given up if the dictionary overflows. The columns are the same.
 """
 
 import codecs
 from array import array
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 
-from ._table import Column, Table
+from ._cells import tidy
+from ._column import Column, compacted, dictionary
+from ._records import BLANKS
 
-GRID_FROM = 100  # columns
-MARGIN = 24  # columns at each side that stay out of the grid
+WIDE_FROM = 100  # columns
+MARGIN = 24  # columns at each side that keep their own dictionaries
+_BLOCK = 1000  # columns transposed at once: few enough to stay in the cache
+_ONE_LESS = bytes([0, *range(255)])
 _UNKNOWN = 255  # a value that really has this code just takes the slow way
-
-
-def _dictionary() -> defaultdict[str, int]:
-    """Gives each new key the next code."""
-    codes: defaultdict[str, int] = defaultdict()
-    codes.default_factory = codes.__len__
-    return codes
 
 
 class _ShortCells:
@@ -30,101 +27,116 @@ class _ShortCells:
 
     def __init__(self, values: Iterable[str], delimiter: str) -> None:
         self.delimiter, self.singles = delimiter, bytearray([_UNKNOWN]) * 256
-        pairs = ["\0"] + ["\ufffe"] * 255  # what charmap_build takes for "none"
+        pairs = ["\0"] + [
+            "\ufffe"
+        ] * 256  # charmap_build needs the first; the rest: none
         for code, cell in enumerate(values):
-            if (
-                cell.isascii()
-                and cell.isprintable()
-                and not {" ", delimiter} & set(cell)
-            ):
+            if cell.isascii() and cell.isprintable() and not {" ", delimiter} & {*cell}:
                 if len(cell) == 1 or cell == "NA":
                     self.singles[0 if cell == "NA" else ord(cell)] = code
                 if len(cell) == 2:
-                    pairs[code] = cell.encode().decode("utf-16-le")
-        self.pairs = codecs.charmap_build("".join(pairs))
+                    pairs[code + 1] = cell.encode().decode("utf-16-le")
+        self.pairs = codecs.charmap_build("".join(pairs[:256]))
 
-    def codes(self, text: str, n: int) -> bytes | None:
+    def codes(self, text: str, n: int) -> bytearray | None:
         """If all n cells are known and have one character (or are NA), or all two."""
         if len(text) == 3 * n - 1 and text[2::3] == self.delimiter * (n - 1):
             # Two bytes are one UTF-16 character, which a one-byte encoding can code.
             both = bytearray(text, "ascii")
             del both[2::3]
-            try:
-                return codecs.charmap_encode(
-                    both.decode("utf-16-le"), "strict", self.pairs
-                )[0]
-            except UnicodeEncodeError:
-                return None
+            characters = both.decode("utf-16-le")
+            row = bytearray(codecs.charmap_encode(characters, "ignore", self.pairs)[0])
+            return row.translate(_ONE_LESS) if len(row) == n else None
         if "N" in text:  # far quicker to rule out than "NA"
             text = text.replace("NA", "\0")
         if len(text) != 2 * n - 1 or text[1::2] != self.delimiter * (n - 1):
             return None
-        row = text[::2].encode().translate(self.singles)
+        row = bytearray(text[::2], "ascii").translate(self.singles)
         return None if _UNKNOWN in row else row
 
 
 class _Coder:
-    def __init__(self) -> None:
-        self.index = _dictionary()
+    """One column, with its own dictionary."""
+
+    def __init__(self, cells: Iterable[str] = ()) -> None:
+        self.index = dictionary()
         self.codes: bytearray | array[int] = bytearray()
+        self.extend(cells)
 
     def extend(self, cells: Iterable[str]) -> None:
         codes = list(map(self.index.__getitem__, cells))
         if len(self.index) > 256 and isinstance(self.codes, bytearray):
-            self.codes = array("I", list(self.codes))
+            self.codes = array("I", iter(self.codes))
         self.codes.extend(codes)
 
-    def column(self, clean: Callable[[str], str]) -> Column:
+    def column(self) -> Column:
         codes = bytes(self.codes) if isinstance(self.codes, bytearray) else self.codes
-        return Column(tuple(map(clean, self.index)), codes)
+        return compacted(tuple(map(tidy, self.index)), codes)
 
 
 class Store:
     def __init__(self, width: int, delimiter: str = ",") -> None:
         self.width, self.delimiter = width, delimiter
-        self.wide = width >= GRID_FROM
-        self.lines = array("I")
-        self.coders = [_Coder() for _ in range(2 * MARGIN if self.wide else width)]
+        self.shared_width = width - 2 * MARGIN if width >= WIDE_FROM else 0
+        self.coders = [_Coder() for _ in range(width - self.shared_width)]
         self.waiting: list[str] = []  # cells for the coders, row after row
-        self.grid: list[bytes] = []
-        self.shared = _dictionary()
-        self.shared[""] = 0
+        self.blocks: list[list[bytearray]] = [
+            [] for _ in range(0, self.shared_width, _BLOCK)
+        ]
+        self.shared = dictionary()
         self.short = _ShortCells(self.shared, delimiter)
 
-    def add(self, number: int, cells: list[str]) -> None:
-        """Take the row on line `number`."""
-        if self.wide:
+    def add(self, cells: list[str]) -> None:
+        """Take one row."""
+        if self.shared_width:
             known = len(self.shared)
             try:
-                row = bytes(map(self.shared.__getitem__, cells[MARGIN:-MARGIN]))
+                row = bytearray(map(self.shared.__getitem__, cells[MARGIN:-MARGIN]))
             except ValueError:  # a code of 256
-                self._give_up_grid()
+                self._flush()
+                self.coders[MARGIN:MARGIN] = (_Coder(c.texts()) for c in self._shared())
+                self.shared_width = 0
             else:
-                self.grid.append(row)
+                self._keep_shared(row)
                 cells = cells[:MARGIN] + cells[-MARGIN:]
                 if len(self.shared) > known:
                     self.short = _ShortCells(self.shared, self.delimiter)
-        self._keep(number, cells)
+        self._keep(cells)
 
-    def add_line(self, number: int, line: str) -> bool:
-        """Take a wide line as it is, if its grid cells are short and known."""
-        d, n = self.delimiter, self.width - 2 * MARGIN
-        if not self.wide or not line.isascii() or '"' in line or "\0" in line:
+    def add_lines(self, lines: Sequence[str]) -> bool:
+        """Take whole lines as they are, if they are plain enough. A wide one comes alone."""
+        d, text = self.delimiter, "".join(lines).removesuffix("\n")
+        if '"' in text:
             return False
-        *left, rest = line.removesuffix("\n").split(d, MARGIN)
-        body, *right = rest.rsplit(d, MARGIN)
-        if d == " " and ("\t" in line or "" in left or "" in right):
+        if self.shared_width:
+            return text.isascii() and "\0" not in text and self._add_wide(text)
+        if d == BLANKS or set(map(str.count, lines, repeat(d))) != {self.width - 1}:
+            return False
+        cells = text.replace("\n", d).split(d)
+        if plain := all(map(str.strip, cells[:: self.width])):  # so no row is empty
+            self._keep(cells)
+        return plain
+
+    def columns(self) -> list[Column]:
+        """Everything that was added. This empties the store."""
+        self._flush()
+        own = [self.coders.pop().column() for _ in range(len(self.coders))][::-1]
+        return [*own[:MARGIN], *self._shared(), *own[MARGIN:]]
+
+    def _add_wide(self, line: str) -> bool:
+        *left, rest = line.split(self.delimiter, MARGIN)
+        middle, *right = rest.rsplit(self.delimiter, MARGIN)
+        if self.delimiter == BLANKS and ("\t" in line or "" in left or "" in right):
             return False  # runs of blanks are one delimiter
-        if (row := self.short.codes(body, n)) is None:
-            return False
-        self.grid.append(row)
-        self._keep(number, left + right)
-        return True
+        row = self.short.codes(middle, self.shared_width)
+        if row is not None:
+            self._keep_shared(row)
+            self._keep(left + right)
+        return row is not None
 
-    def _keep(self, number: int, cells: list[str]) -> None:
-        self.lines.append(number)
+    def _keep(self, cells: list[str]) -> None:
         self.waiting += cells
-        if len(self.waiting) > 20_000 and len(self.waiting) > 16 * len(cells):
+        if len(self.waiting) > max(10_000, 16 * len(self.coders)):
             self._flush()
 
     def _flush(self) -> None:
@@ -132,27 +144,16 @@ class Store:
             coder.extend(self.waiting[j :: len(self.coders)])
         self.waiting = []
 
-    def _give_up_grid(self) -> None:
-        self._flush()
-        values, n = list(self.shared), self.width - 2 * MARGIN
-        cells = b"".join(self.grid)
-        self.coders[MARGIN:MARGIN] = middle = [_Coder() for _ in range(n)]
-        for k, coder in enumerate(middle):
-            coder.extend([values[code] for code in cells[k::n]])
-        self.wide, self.grid, self.shared = False, [], _dictionary()
+    def _keep_shared(self, row: bytearray) -> None:
+        for start, block in zip(range(0, len(row), _BLOCK), self.blocks):
+            block.append(row[start : start + _BLOCK])
 
-    def table(self, clean: Callable[[str], str]) -> Table:
-        """Everything so far, with columns named 1, 2, ... Cleans each value once."""
-        self._flush()
-        positions = [*range(MARGIN), *range(self.width - MARGIN, self.width)]
-        own = {
-            j: coder.column(clean)
-            for j, coder in zip(
-                positions if self.wide else range(self.width), self.coders
+    def _shared(self) -> Iterator[Column]:
+        """Each block is freed as its columns are cut out of it."""
+        values = tuple(map(tidy, self.shared))
+        for start in range(0, self.shared_width, _BLOCK):
+            block, n = (
+                b"".join(self.blocks.pop(0)),
+                min(_BLOCK, self.shared_width - start),
             )
-        }
-        names = tuple(map(str, range(1, self.width + 1)))
-        shared = tuple(map(clean, self.shared))
-        return Table(
-            names, own, self.grid[:], shared, MARGIN, self.lines[:], _named=False
-        )
+            yield from (compacted(values, block[k::n]) for k in range(n))

@@ -5,22 +5,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import fields, replace
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 from numbers import Integral
 from typing import Any
 
 from .. import _progress
-from .._messages import InputError, Note, collecting, note, quote
-from ..data._objects import as_table
+from .._messages import InputError, Note, collecting, give, note
+from ..data._dataset import Dataset, make_dataset
+from ..data._objects import as_labels, as_table
+from ..data._options import real, whole
+from ..data._queries import Queries, make_queries
+from ..data._roles import DataOptions, find_roles
 from ..data._table import Table
-from ..models import Hybrid
-from ..models._cases import Cases
-from ..models._classifier import Classifier
+from ..models._classifiers import Classifier, settings_of
 from ..models._factory import unfitted
-from ..models._roles import DataOptions, Roles, real
-from ..models._training import Training, labels_table
+from ..models._hybrid import HybridFit
+from ..models._sample import find_boundaries
+from ..models._settings import Settings
+from ..models._train import train
 from ._metrics import mean, paired_t_test, scores, standard_error
 from ._workers import each
 
@@ -47,35 +50,33 @@ def evaluate(
     `--json` prints.
     """
     models = _models(model, options)
-    for option, value in (("--repeats", repeats), ("--jobs", jobs)):
-        if not isinstance(value, Integral) or not 1 <= int(value) <= 10**6:
-            raise InputError(
-                f"{option} must be a whole number from 1 to a million, not {quote(value)}"
-            )
-    repeats, jobs = int(repeats), int(jobs)
+    repeats, jobs = (
+        whole("--repeats", repeats, 1, 10**6),
+        whole("--jobs", jobs, 1, 10**6),
+    )
     if not isinstance(seed, int | float | str):
         if isinstance(seed, Integral):  # such as NumPy's
             seed = int(seed)
         else:
-            note("only the text of this seed picks the splits; give an integer")
+            note("seed", "only the text of this seed picks the splits; give an integer")
     test_fraction = real("--test-fraction", test_fraction, 0, 1, ends=False)
     table = as_table(X)
-    labels = None if y is None else labels_table(y, table)
+    labels = None if y is None else as_labels(y, len(table))
     # Only to find the labelled rows, and to give the notes on the data once.
     with collecting() as known:
-        whole = Training(table, labels, next(iter(models.values())))
-    with collecting():
-        targets = {Roles(table, one, labels is None).target for one in models.values()}
-    if len(targets) > 1:
-        note("the models predict different columns, so their scores do not compare")
-    rows = sorted(whole.order)
+        classes = make_dataset(table, labels, next(iter(models.values())).data).classes
+    roles = (find_roles(table.heading, one.data, y is None) for one in models.values())
+    if len({one.target for one in roles}) > 1:
+        message = "the models predict different columns, so their scores do not compare"
+        note("targets", message)
+    rows = classes.rows
     size = max(1, round(test_fraction * len(rows)))
     if size > len(rows) - 2:
         raise InputError(
-            f"{table._source}: too few rows to split at that --test-fraction"
+            f"{table.heading.source}: too few rows to split at that --test-fraction"
         )
     work = partial(
-        _split, table._take(rows), labels and labels._take(rows), models, size, seed
+        _split, table.take(rows), labels and labels.take(rows), models, size, seed
     )
     with closing(each(work, repeats, jobs, executor)) as running:
         splits, notes = zip(*_progress.track(running, "split", repeats))
@@ -84,7 +85,7 @@ def evaluate(
         name: [split[name]["accuracy"] for split in splits] for name in models
     }
     return {
-        "target": whole.target_name,
+        "target": classes.name,
         "repeats": repeats,
         "seed": seed,
         "training_rows": len(rows) - size,
@@ -101,16 +102,16 @@ def evaluate(
     }
 
 
-def _models(model: Any, options: dict[str, Any]) -> dict[str, Classifier]:
+def _models(model: Any, options: dict[str, Any]) -> dict[str, Settings]:
     if isinstance(model, Classifier):
-        model = {model._name: model}
+        model = {settings_of(model).model: model}
     if not isinstance(model, Mapping):
-        return unfitted(model, options)
-    if not model or not all(isinstance(m, Classifier) for m in model.values()):
+        model = unfitted(model, options)
+    elif not model or not all(isinstance(m, Classifier) for m in model.values()):
         raise InputError("a mapping must hold models, such as MANB()")
-    if options:
+    elif options:
         raise InputError(f"models carry their own options; give {min(options)} to each")
-    return {name: replace(one) for name, one in model.items()}
+    return {name: settings_of(one) for name, one in model.items()}
 
 
 def shuffled(rows: int, seed: int, repeat: int) -> list[int]:
@@ -123,40 +124,35 @@ def shuffled(rows: int, seed: int, repeat: int) -> list[int]:
 def _split(
     table: Table,
     labels: Table | None,
-    models: dict[str, Classifier],
+    models: dict[str, Settings],
     size: int,
     seed: int,
     repeat: int,
 ) -> tuple[Scores, list[Note]]:
     order = shuffled(len(table), seed, repeat)
-    test, train = sorted(order[:size]), sorted(order[size:])
+    test, rest = sorted(order[:size]), sorted(order[size:])
 
-    def prepare(blank: Classifier) -> tuple[Training, Cases, Any]:
-        training = Training(
-            table._take(train), labels and labels._take(train), blank, fewest_classes=1
-        )
-        cases = Cases(table._take(test), training)
-        return training, cases, cases.truth(labels and labels._take(test))
+    def prepare(options: DataOptions) -> tuple[Dataset, Queries, Any]:
+        data = make_dataset(table.take(rest), labels and labels.take(rest), options, 1)
+        queries = make_queries(data, table.take(test))
+        return data, queries, queries.truth(labels and labels.take(test))
 
     # Models that read the data alike share its counts and its boundary searches.
-    prepared: list[tuple[list[Any], tuple[Training, Cases, Any]]] = []
+    readings = [settings.data for settings in models.values()]
+    prepared, find = cache(lambda k: prepare(readings[k])), cache(find_boundaries)
     result: Scores = {}
     token = _progress.hidden.set(True)
     try:
         with collecting() as notes:
-            for name, blank in models.items():
-                options = [getattr(blank, f.name) for f in fields(DataOptions)]
-                data = next((data for key, data in prepared if key == options), None)
-                if data is None:
-                    prepared.append((options, data := prepare(blank)))
-                training, cases, truth = data
-                model = replace(blank)._fit(training)
-                result[name] = scores(model._ln_posteriors(cases), truth)
-                if model.boundary_ is not None:
-                    result[name]["boundary_size"] = len(model.boundary_)
-                if isinstance(model, Hybrid):
-                    result[name]["lr_part_size"] = len(model.lr_part_)
-                    result[name]["nb_part_size"] = len(model.nb_part_)
+            for name, settings in models.items():
+                data, queries, truth = prepared(readings.index(settings.data))
+                fit = train(data, settings, find)
+                result[name] = scores(fit.ln_posteriors(queries), truth)
+                if fit.searches:
+                    result[name]["boundary_size"] = len(fit.selected)
+                if isinstance(fit, HybridFit) and settings.model == "hybrid":
+                    result[name]["lr_part_size"] = len(fit.parts.lr)
+                    result[name]["nb_part_size"] = len(fit.parts.nb)
     except InputError as error:
         raise InputError(f"split {repeat + 1}: {error}") from None
     finally:
@@ -173,15 +169,12 @@ def _averages(splits: list[dict[str, float | None]]) -> dict[str, Any]:
 
 
 def _sum_up(known: list[Note], by_split: Sequence[list[Note]]) -> None:
-    """Give each kind of note once. A kind is a message without its particulars."""
-
-    def kind(message: Note) -> tuple[str, ...]:
-        return tuple(part for part in str(message).split(": ")[:2] if "'" not in part)
-
-    examples = {kind(one): one for notes in by_split[::-1] for one in notes}
-    times = Counter(k for notes in by_split for k in dict.fromkeys(map(kind, notes)))
+    """Give each kind of note once: for the whole table, else from its first split."""
+    examples = {one.kind: one for notes in by_split[::-1] for one in notes}
+    times = Counter(k for notes in by_split for k in {one.kind: one for one in notes})
     for one in known:
-        note(str(one), type(one))
-        times.pop(kind(one), None)
-    for k, count in times.items():
-        note(f"in {count} of {len(by_split)} splits: {examples[k]}", type(examples[k]))
+        give(one)
+        times.pop(one.kind, None)
+    for kind, count in times.items():
+        example = examples[kind]
+        note(kind, f"in {count} of {len(by_split)} splits: {example}", type(example))

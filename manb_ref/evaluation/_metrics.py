@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ..hybrid import ln_student_tail
 from ..manb import ln_denom
-from ..models._classifier import winner
+from ..models._fit import winner
 
 
 def auc(positive: Sequence[float], negative: Sequence[float]) -> float:

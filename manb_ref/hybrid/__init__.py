@@ -1,18 +1,21 @@
 """The hybrid of logistic regression and naive Bayes (Tan, Shenoy, Chan, Romberg 2016).
 
-| Step                   | Functions                                                  |
-| ---------------------- | ---------------------------------------------------------- |
-| Eq. 0.1, 0.2           | `log_odds`, `logistic_odds`, `ln_softmax`                  |
-| Eq. 0.3                | `naive_bayes_odds`, `ln_naive_bayes_odds`                  |
-| Eq. 0.4                | `hybrid_odds`, `ln_hybrid_odds`, `ln_hybrid_posterior`     |
-| Is X independent of C? | the nine `*_test` functions, and three `ln_*_tail`         |
-| The Markov boundary    | `grow_shrink`, `iamb`, `inter_iamb`, `fast_iamb`           |
-| Algorithm 1            | `partition`, on `normalised_mutual_information`            |
-| The LR part            | `irls_step`, `fit_logistic`                                |
+Start at `classify` in `_algorithm.py`: it joins these steps into a prediction.
 
+| Step                   | File                           | Main functions             |
+| ---------------------- | ------------------------------ | -------------------------- |
+| The Markov boundary    | `_boundary.py`, `_searches.py` | `grow_shrink`, `iamb`, ... |
+| Is X independent of C? | `_discrete.py`, `_gaussian.py` | the nine `*_test`          |
+| norMI                  | `_information.py`              | `normalised_mutual_...`    |
+| Algorithm 1            | `_partition.py`                | `partition`                |
+| The LR part            | `_design.py`, `_irls.py`       | `fit_logistic`             |
+| Eq. 0.1 to 0.4         | `_odds.py`                     | `ln_hybrid_posterior`      |
+
+`_sample.py` holds the training data, and `_linear.py` and `_tails.py` are numerics.
 A three-way table is a mapping `{(x, y, z): count}` of the cells that occur.
 """
 
+from ._algorithm import classify
 from ._discrete import (
     Outcome,
     adjusted_g_squared_test,
@@ -56,6 +59,7 @@ __all__ = [
     "adjusted_g_squared_test",
     "adjusted_pearson_test",
     "boundary_union",
+    "classify",
     "conditional_entropy",
     "conditional_mutual_information",
     "fast_iamb",

@@ -8,16 +8,17 @@ Cells = Mapping[tuple[int, int, int], int]
 Margin = Mapping[tuple[int, int], int]
 
 
-class Reused(dict[tuple[int, int, int], int]):
-    """Cells that several tests will see, and that therefore keep their margins."""
+class CellsWithMargins(dict[tuple[int, int, int], int]):
+    """For a table that several tests will see, so that it is summed only once."""
 
-    margins: tuple[Margin, Margin, Mapping[int, int]] | None = None
+    def __init__(self, cells: Cells) -> None:
+        super().__init__(cells)
+        self.margins: tuple[Margin, Margin, Mapping[int, int]] = margins(cells)
 
 
 def margins(cells: Cells) -> tuple[Margin, Margin, Mapping[int, int]]:
     """The counts summed over y, over x, and over both."""
-    if isinstance(cells, Reused):
-        cells.margins = cells.margins or margins(dict(cells))
+    if isinstance(cells, CellsWithMargins):
         return cells.margins
     N_xz: dict[tuple[int, int], int] = defaultdict(int)
     N_yz: dict[tuple[int, int], int] = defaultdict(int)

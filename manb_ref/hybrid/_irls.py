@@ -6,14 +6,15 @@ intercept and the slopes of class j against class 0.
 """
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from operator import mul
-from statistics import median_low
 
-from ._linear import Design, Matrix, Vector, cholesky, dot, forward, solve
-from ._odds import ln_softmax
+from ._linear import Matrix, cholesky, dot, forward, solve
+from ._standard import Standardised
 
 MAX_STEPS = 50
+Watch = Callable[[range], Iterable[int]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class LogisticFit:
 
 
 def irls_step(
-    X: Matrix, Y: Matrix, beta: Matrix, ridge: float = 0.0
+    X: Matrix | Standardised, Y: Matrix, beta: Matrix, ridge: float = 0.0
 ) -> tuple[list[list[float]], float]:
     r"""IRLS step: One step of Newton's method.
 
@@ -49,18 +50,27 @@ def irls_step(
     $\beta$ and the Newton decrement $g^\top H^{-1} g$, which estimates how much
     deviance was left to gain.
 
+    Far from 0, $H$ would lose its digits. So the step is taken on centred and scaled
+    columns, which changes nothing else.
+
     >>> X, Y = [[0], [1]], [[3, 1], [1, 2]]  # smoker, and counts of no and yes
     >>> beta, decrement = irls_step(X, Y, [[0, 0]])
     >>> [round(b, 6) for b in beta[0]], round(decrement, 6)
     ([-1.0, 1.666667], 1.333333)
     """
-    design = Design([[1.0] * len(X), *zip(*X)])
-    problem = _Problem(design, Y, [0.0] + [ridge] * len(X[0]))
-    delta, decrement, _ = problem.newton(beta, problem.ln_p(beta))
-    return _moved(beta, delta, 1), decrement
+    if not isinstance(X, Standardised):
+        X = Standardised(X)
+        beta, decrement = irls_step(X, Y, X.to_standard(beta), ridge)
+        return X.to_original(beta), decrement
+    g, H = gradient(X, Y, beta, ridge), hessian(X, Y, beta, ridge)
+    delta = solve(cholesky(H, 1e-13), g)
+    changes = iter(delta)
+    return [[b + next(changes) for b in row] for row in beta], dot(g, delta)
 
 
-def fit_logistic(X: Matrix, Y: Matrix, ridge: float = 0.0) -> LogisticFit:
+def fit_logistic(
+    X: Matrix, Y: Matrix, ridge: float = 0.0, *, watch: Watch = iter
+) -> LogisticFit:
     r"""IRLS: The maximum-likelihood fit.
 
     $$
@@ -71,7 +81,8 @@ def fit_logistic(X: Matrix, Y: Matrix, ridge: float = 0.0) -> LogisticFit:
     Start at 0 and take IRLS steps, halving any that lowers the objective, until the
     decrement is below $10^{-10}$ or 50 are done. Columns are centred and scaled
     inside, and reported in their own units. Without a ridge, a column that earlier
-    ones span, to about five digits, is dropped.
+    ones span, to about five digits, is dropped. `watch` wraps the loop, as a
+    progress bar does.
 
     If some classes can be told apart perfectly, the best coefficients are infinite.
     The sign is a last step that gains nothing and yet moves the log odds a long
@@ -85,132 +96,114 @@ def fit_logistic(X: Matrix, Y: Matrix, ridge: float = 0.0) -> LogisticFit:
     >>> [round(math.exp(b), 6) for b in fit.coefficients[0]]
     [0.333333, 6.0]
     """
-    basis = _Basis(X, ridge)
-    problem = _Problem(basis.design, Y, [ridge / s / s for s in basis.scales])
-    beta: Matrix = [[0.0] * len(basis.kept) for _ in Y[0][1:]]
-    ln_p, steps, decrement = problem.ln_p(beta), 0, math.inf
-    while decrement >= 1e-10 and steps < MAX_STEPS:
-        delta, decrement, _ = problem.newton(beta, ln_p)
-        beta, ln_p = problem.climb(beta, ln_p, delta)
-        steps += 1
-    return _report(basis, problem, beta, ln_p, steps, decrement < 1e-10)
-
-
-class _Basis:
-    """The intercept and the columns of X that are kept, each as (x - centre) / scale."""
-
-    def __init__(self, X: Matrix, ridge: float) -> None:
-        self.width = len(X[0])
-        # The intercept's infinite scale spares it the ridge.
-        found: list[tuple[int, float, float, Vector]] = [
-            (0, 0, math.inf, [1.0] * len(X))
-        ]
-        for j, x in enumerate(zip(*X), 1):
-            if min(x) < max(x):
-                # No outlier can drag a median, and a column of mostly 0 keeps its zeros.
-                centre = median_low(x)
-                scale = max(max(x) - centre, centre - min(x))
-                same = (centre, scale) == (0, 1)
-                found.append(
-                    (j, centre, scale, x if same else [(v - centre) / scale for v in x])
-                )
-        self.design = Design([column for *_, column in found])
-        L = cholesky(self.design.gram(self.design.levelling_weights()), 1e-11)
-        if not ridge and not all(row[-1] for row in L):
-            found = [entry for entry, row in zip(found, L) if row[-1]]
-            self.design = Design([column for *_, column in found])
-        self.kept, self.centres, self.scales, _ = zip(*found)
-
-    def to_original(self) -> list[list[float]]:
-        """The matrix that takes one class's coefficients back to the units of X."""
-        T = [[0.0] * len(self.kept) for _ in range(self.width + 1)]
-        for a, (j, centre, scale) in enumerate(
-            zip(self.kept, self.centres, self.scales)
-        ):
-            T[j][a], T[0][a] = 1 / scale, -centre / scale if j else 1.0
-        return T
-
-
-class _Problem:
-    def __init__(self, design: Design, Y: Matrix, penalty: Vector) -> None:
-        self.X, self.penalty = design, penalty
-        self.y, self.m = list(zip(*Y)), list(map(sum, Y))  # by class, and in all
-
-    def ln_p(self, beta: Matrix) -> Matrix:
-        """Each class's log probability in each row."""
-        scores = zip([0.0] * self.X.n, *map(self.X.times, beta))
-        return list(zip(*map(ln_softmax, scores)))
-
-    def ln_likelihood(self, ln_p: Matrix) -> float:
-        return math.fsum(math.fsum(map(mul, y, v)) for y, v in zip(self.y, ln_p))
-
-    def objective(self, beta: Matrix, ln_p: Matrix) -> float:
-        penalty = sum(dot(self.penalty, [v * v for v in b]) for b in beta)
-        return self.ln_likelihood(ln_p) - penalty / 2
-
-    def newton(self, beta: Matrix, ln_p: Matrix) -> tuple[Matrix, float, Matrix]:
-        """The step, the decrement and the Cholesky factor of H."""
-        p = [list(map(math.exp, v)) for v in ln_p[1:]]
-        g: list[float] = []
-        H: list[list[float]] = []  # its lower triangle, class after class
-        size = range(len(self.penalty))
-        for j, b in enumerate(beta):
-            mp = list(map(mul, self.m, p[j]))
-            residual = [y - e for y, e in zip(self.y[j + 1], mp)]
-            pulls = zip(self.X.transposed_times(residual), self.penalty, b)
-            g += [pull - lam * b_a for pull, lam, b_a in pulls]
-            cross = [self.X.gram(list(map(mul, mp, p_k))) for p_k in p[:j]]
-            # expm1 gives 1 - p in full where p is close to 1
-            own = self.X.gram([-e * math.expm1(v) for e, v in zip(mp, ln_p[j + 1])])
-            for a in size:
-                own[a][a] += self.penalty[a]
-                H.append(
-                    [-G[max(a, c)][min(a, c)] for G in cross for c in size] + own[a]
-                )
-        L = cholesky(H, 1e-13)
-        delta = solve(L, g)
-        by_class = [delta[k : k + len(size)] for k in range(0, len(delta), len(size))]
-        return by_class, dot(g, delta), L
-
-    def climb(self, beta: Matrix, ln_p: Matrix, delta: Matrix) -> tuple[Matrix, Matrix]:
-        """Take the step, halved until it lowers the objective by no more than rounding."""
-        floor = self.objective(beta, ln_p) * (1 + 1e-13)
-        for halvings in range(60):
-            trial = _moved(beta, delta, 0.5**halvings)
-            if self.objective(trial, trial_ln_p := self.ln_p(trial)) >= floor:
-                return trial, trial_ln_p
-        return beta, ln_p
-
-
-def _moved(beta: Matrix, delta: Matrix, size: float) -> list[list[float]]:
-    return [[b + size * d for b, d in zip(*pair)] for pair in zip(beta, delta)]
-
-
-def _report(
-    basis: _Basis, problem: _Problem, beta: Matrix, ln_p: Matrix, steps: int, done: bool
-) -> LogisticFit:
-    delta, _, L = problem.newton(beta, ln_p)
-    # Under separation each step moves some log odds by about 1, for ever, until the
-    # weights of those rows vanish and H loses rank.
-    drift = max((abs(v) for d in delta for v in problem.X.times(d)), default=0)
-    separation, full_rank = None, all(row[-1] for row in L)
-    if not any(problem.penalty) and (drift > 0.1 or not full_rank):
-        own = (v for y, vs in zip(problem.y, ln_p) for count, v in zip(y, vs) if count)
-        separation = "full" if min(own) > -math.log(2) else "partial"
-    T, size = basis.to_original(), len(basis.kept)
-
-    def standard_error(j: int, t: list[float]) -> float | None:
-        """The root of t' H^-1 t, with t in the place of class j."""
-        if separation or not any(t):
-            return None
-        return math.hypot(*forward(L, [0.0] * (j * size) + t + [0.0] * len(L)))
-
+    Z = Standardised(X)
+    Z = Z.without(redundant := redundant_columns(Z, ridge))
+    beta = [[0.0] * len(Z.columns) for _ in Y[0][1:]]
+    steps, settled = 0, False
+    for _ in watch(range(MAX_STEPS)):
+        target, decrement = irls_step(Z, Y, beta, ridge)
+        beta = halved_until_no_worse(Z, Y, beta, target, ridge)
+        steps, settled = steps + 1, decrement < 1e-10
+        if settled:
+            break
+    L = cholesky(hessian(Z, Y, beta, ridge), 1e-13)
+    runaway = runs_away(Z, L, gradient(Z, Y, beta, ridge))
+    separated = separation(Z, Y, beta) if runaway and not ridge else None
     return LogisticFit(
-        coefficients=[[math.fsum(map(mul, t, b)) for t in T] for b in beta],
-        standard_errors=[[standard_error(j, t) for t in T] for j in range(len(beta))],
-        deviance=-2 * problem.ln_likelihood(ln_p),
+        coefficients=Z.to_original(beta),
+        standard_errors=standard_errors(Z, L, bool(separated)),
+        deviance=-2 * objective(Z, Y, beta, 0.0),
         steps=steps,
-        converged=done and full_rank and drift <= 0.1,
-        separation=separation,
-        redundant=[j for j in range(basis.width) if j + 1 not in basis.kept],
+        converged=settled and not runaway,
+        separation=separated,
+        redundant=redundant,
     )
+
+
+def objective(X: Standardised, Y: Matrix, beta: Matrix, ridge: float) -> float:
+    """The log likelihood, less the penalty."""
+    by_class = zip(zip(*Y), X.ln_probabilities(beta))
+    ln_likelihood = math.fsum(math.fsum(map(mul, y, ln_p)) for y, ln_p in by_class)
+    squares = (dot(X.penalties(ridge), [b * b for b in row]) for row in beta)
+    return ln_likelihood - sum(squares) / 2
+
+
+def gradient(X: Standardised, Y: Matrix, beta: Matrix, ridge: float) -> list[float]:
+    """g, class after class."""
+    m, g = list(map(sum, Y)), []
+    for j, ln_p in enumerate(X.ln_probabilities(beta)[1:], 1):
+        residuals = [y[j] - n * p for y, n, p in zip(Y, m, map(math.exp, ln_p))]
+        terms = zip(
+            X.matrix.transposed_times(residuals), X.penalties(ridge), beta[j - 1]
+        )
+        g += [pull - penalty * b for pull, penalty, b in terms]
+    return g
+
+
+def hessian(X: Standardised, Y: Matrix, beta: Matrix, ridge: float) -> Matrix:
+    """The lower triangle of H, with a block for each pair of classes."""
+    m, ln_p = list(map(sum, Y)), X.ln_probabilities(beta)[1:]
+    p = [list(map(math.exp, column)) for column in ln_p]
+    size, H = range(len(X.columns)), []
+    for j in range(len(p)):
+        mp = list(map(mul, m, p[j]))
+        others = [X.matrix.gram(list(map(mul, mp, p_k))) for p_k in p[:j]]
+        # expm1 gives 1 - p in full where p is close to 1
+        own = X.matrix.gram([-w * math.expm1(v) for w, v in zip(mp, ln_p[j])])
+        for a, penalty in enumerate(X.penalties(ridge)):
+            own[a][a] += penalty
+            H.append([-G[max(a, b)][min(a, b)] for G in others for b in size] + own[a])
+    return H
+
+
+def halved_until_no_worse(
+    X: Standardised, Y: Matrix, beta: Matrix, target: Matrix, ridge: float
+) -> list[list[float]]:
+    """The step to `target`, cut short if it lowers the objective beyond rounding."""
+    floor = objective(X, Y, beta, ridge) * (1 + 1e-13)
+    for _ in range(60):
+        if objective(X, Y, target, ridge) >= floor:
+            return list(map(list, target))
+        target = [[(b + t) / 2 for b, t in zip(*rows)] for rows in zip(beta, target)]
+    return list(map(list, beta))
+
+
+def redundant_columns(X: Standardised, ridge: float) -> list[int]:
+    """Those that are constant or, without a ridge, that earlier ones span."""
+    if ridge:
+        return [a for a, column in enumerate(X.columns[1:]) if not any(column)]
+    L = cholesky(X.matrix.gram(X.levelling_weights()), 1e-11)
+    return [a for a, row in enumerate(L[1:]) if not row[-1]]
+
+
+def runs_away(X: Standardised, L: Matrix, g: list[float]) -> bool:
+    """Whether one more step would still move some row's log odds a long way.
+
+    Under separation each step moves some by about 1, for ever, until the weights of
+    those rows vanish and H, of which L is the Cholesky factor, loses rank.
+    """
+    delta, size = solve(L, g), len(X.columns)
+    moves = (X.matrix.times(delta[a : a + size]) for a in range(0, len(g), size))
+    return any(max(map(abs, m)) > 0.1 for m in moves) or not all(row[-1] for row in L)
+
+
+def separation(X: Standardised, Y: Matrix, beta: Matrix) -> str:
+    """For a fit that runs away: "full" if every case's own class has p > 1/2."""
+    by_class = zip(zip(*Y), X.ln_probabilities(beta))
+    own = (v for y, ln_p in by_class for cases, v in zip(y, ln_p) if cases)
+    return "full" if min(own) > -math.log(2) else "partial"
+
+
+def standard_errors(
+    X: Standardised, L: Matrix, separated: bool
+) -> list[list[float | None]]:
+    """For a coefficient t'β in the original units, the root of t' H^-1 t."""
+    return [
+        [
+            math.hypot(*forward(L, [0.0] * start + t + [0.0] * len(L)))
+            if any(t) and not separated
+            else None
+            for t in X.conversion
+        ]
+        for start in range(0, len(L), len(X.columns))
+    ]

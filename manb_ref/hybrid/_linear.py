@@ -5,10 +5,10 @@ from array import array
 from collections.abc import Callable, Sequence
 from itertools import compress, repeat
 from operator import add, itemgetter, mul
-from statistics import median_low
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
+Picker = Callable[[Vector], Vector]  # gathers some rows of a column
 
 
 def dot(u: Vector, v: Vector) -> float:
@@ -47,8 +47,8 @@ def solve(L: Matrix, b: Vector) -> list[float]:
     return x
 
 
-class Design:
-    """A matrix X by columns, the intercept's first.
+class SparseMatrix:
+    """A matrix X by columns, the first of them all ones.
 
     Indicator columns are mostly 0. For each pair with such a column, the rows where
     the product is not 0 are found once; every X'WX then visits only those.
@@ -58,9 +58,7 @@ class Design:
         self.columns, self.n = columns, len(columns[0])
         every = list(range(self.n))
         self.rows = [list(compress(every, column)) for column in columns]
-        self.sparse: dict[
-            tuple[int, int], tuple[Callable[[Vector], Vector], Vector]
-        ] = {}
+        self.sparse: dict[tuple[int, int], tuple[Picker, Vector]] = {}
         for a, u in enumerate(columns):
             for b, v in enumerate(columns[: a + 1]):
                 rows = min(self.rows[a], self.rows[b], key=len)
@@ -68,23 +66,8 @@ class Design:
                     pick = _picker(rows)
                     products = list(map(mul, pick(u), pick(v)))
                     pick = _picker(list(compress(rows, products)))
-                    ones = set(products) <= {0, 1}
-                    self.sparse[a, b] = (
-                        pick,
-                        array("d", () if ones else filter(None, products)),
-                    )
-
-    def levelling_weights(self) -> list[float]:
-        """Weights that give every row about the same size.
-
-        Otherwise one row that is huge in two columns would make them look like copies.
-        """
-        sizes = [0.0] * self.n
-        for column, rows in zip(self.columns, self.rows):
-            typical = median_low([abs(column[i]) for i in rows])
-            for i in rows:
-                sizes[i] += abs(column[i]) / typical
-        return [1 / size / size for size in sizes]
+                    kept = () if set(products) <= {0, 1} else filter(None, products)
+                    self.sparse[a, b] = pick, array("d", kept)
 
     def times(self, beta: Vector) -> list[float]:
         """X beta."""
@@ -122,6 +105,6 @@ class Design:
         return dot(pick(w), products) if products else sum(pick(w))
 
 
-def _picker(rows: list[int]) -> Callable[[Vector], Vector]:
+def _picker(rows: list[int]) -> Picker:
     # itemgetter is the fastest way to gather, but needs two indices to give a tuple.
     return itemgetter(*rows) if len(rows) > 1 else lambda v: [v[i] for i in rows]

@@ -100,7 +100,8 @@ def inter_iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
         M = _sweep([*M, newcomer], M, ln_p, alpha)
         if frozenset(M) in seen:
             M, candidates = _without(M, newcomer), _without(candidates, newcomer)
-            note("inter-iamb ran in a circle and barred a feature", SearchCycleWarning)
+            message = "inter-iamb ran in a circle and barred a feature"
+            note("search cycle", message, SearchCycleWarning)
         seen.add(frozenset(M))
     return M
 
@@ -139,6 +140,11 @@ def fast_iamb(
         if swept == M or (dependent and swept == grown):
             return swept
         M, candidates = swept, [x for x in candidates if x not in swept]
+
+
+def five_rows_a_cell(N: int, r_T: int, r: Iterable[int]) -> bool:
+    """Fast-iamb's condition, for members with these numbers of levels."""
+    return N >= 5 * r_T * math.prod(r)
 
 
 def boundary_union(features: Sequence[X], boundaries: Iterable[Sequence[X]]) -> list[X]:

@@ -1,6 +1,10 @@
-"""The appendix of Wei, Visweswaran and Cooper (2011), one function an equation.
+"""The appendix of Wei, Visweswaran and Cooper (2011), and MANB whole.
 
-| Appendix      | Exponent space           | Log space                   |
+Start at `classify` in `_algorithm.py`: it joins Eq. 1′ to 7′ into a prediction.
+`classify_exact` in `_exact.py` does the same with Eq. 1 to 7, in fractions. Each
+equation is one function:
+
+| Appendix      | `_exponent.py`           | `_logarithmic.py`           |
 | ------------- | ------------------------ | --------------------------- |
 | Eq. 1         | `posterior`              | `ln_posterior`, `ln_denom`  |
 | Eq. 2         | `case_likelihood`        | `ln_case_likelihood`        |
@@ -9,11 +13,9 @@
 | Eq. 5         | `no_arc_posterior`       | `ln_no_arc_posterior`       |
 | Eq. 6         | `likelihood_dependent`   | `ln_likelihood_dependent`   |
 | Eq. 7         | `likelihood_independent` | `ln_likelihood_independent` |
-| P(x_i given t)| `conditional_estimate`   |                             |
-| P(x_i)        | `marginal_estimate`      |                             |
-| P(t)          | `class_prior`            |                             |
 | lnAdd, lnfact |                          | `ln_add`, `lnfact_table`    |
 
+`_estimates.py` has P(x_i | t, D), P(x_i | D) and P(t), which both forms use.
 `counts[j][k]` is N_ijk for one predictor i: class j, value k, both from 0.
 `enumerate_structures` reaches the same posterior without any of these.
 
@@ -24,8 +26,10 @@ Every example uses these seven cases, and asks about genotype aa and smoker y.
     class     no  no  no  no  yes  yes  yes
 """
 
+from ._algorithm import classify
 from ._enumeration import enumerate_structures
 from ._estimates import class_prior, conditional_estimate, marginal_estimate
+from ._exact import classify_exact
 from ._exponent import (
     arc_posterior,
     averaged_estimate,
@@ -53,6 +57,8 @@ __all__ = [
     "averaged_estimate",
     "case_likelihood",
     "class_prior",
+    "classify",
+    "classify_exact",
     "conditional_estimate",
     "enumerate_structures",
     "likelihood_dependent",

@@ -50,7 +50,7 @@ def marginal_estimate(counts: Sequence[Sequence[Real]]) -> list[Real]:
     >>> marginal_estimate([[3, 1, 0], [0, 1, 2]])
     [0.4, 0.3, 0.3]
     """
-    pooled: list[Any] = [sum(column) for column in zip(*counts)]
+    pooled: list[Any] = list(map(sum, zip(*counts)))
     r_i, N_i = len(pooled), sum(pooled)
     return [(N_ik + 1) / (N_i + r_i) for N_ik in pooled]
 

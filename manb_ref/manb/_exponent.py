@@ -6,9 +6,8 @@ from fractions import Fraction
 from math import factorial
 from typing import cast
 
+from ._counting import Counts
 from ._estimates import Real
-
-Counts = Sequence[Sequence[int]]
 
 
 def posterior(likelihoods: Sequence[Real], priors: Sequence[Real]) -> list[Real]:

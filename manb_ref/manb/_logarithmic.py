@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 
-from ._exponent import Counts
+from ._counting import Counts
 
 
 def ln_add(x: float, y: float) -> float:
@@ -212,11 +212,12 @@ def ln_likelihood_dependent(counts: Counts, lnfact: Sequence[float]) -> float:
     >>> round(1 / math.exp(ln_p), 6)
     1800.0
     """
-    terms = []
+    terms: list[float] = []
     for row in counts:
         r_i, N_ij = len(row), sum(row)
-        terms += [lnfact[r_i - 1], -lnfact[N_ij + r_i - 1]]
-        terms += [lnfact[N_ijk] for N_ijk in row]
+        terms += lnfact[r_i - 1], -lnfact[N_ij + r_i - 1]
+        for N_ijk in row:
+            terms.append(lnfact[N_ijk])
     return math.fsum(terms)
 
 
@@ -235,7 +236,9 @@ def ln_likelihood_independent(counts: Counts, lnfact: Sequence[float]) -> float:
     >>> round(1 / math.exp(ln_p), 6)
     7560.0
     """
-    pooled = [sum(column) for column in zip(*counts)]
+    pooled = list(map(sum, zip(*counts)))
     r_i, N_i = len(pooled), sum(pooled)
     terms = [lnfact[r_i - 1], -lnfact[N_i + r_i - 1]]
-    return math.fsum(terms + [lnfact[N_ik] for N_ik in pooled])
+    for N_ik in pooled:
+        terms.append(lnfact[N_ik])
+    return math.fsum(terms)

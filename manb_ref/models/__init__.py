@@ -1,6 +1,6 @@
-"""The four classifiers: from a table, through the equations, to probabilities."""
+"""The four classifiers: check the options, build a `Dataset`, call the algorithm."""
 
-from ._hybrid import Hybrid, LogisticRegression
-from ._manb import MANB, NaiveBayes, RankedPredictor
+from ._classifiers import MANB, Hybrid, LogisticRegression, NaiveBayes
+from ._manb import RankedPredictor
 
 __all__ = ["MANB", "Hybrid", "LogisticRegression", "NaiveBayes", "RankedPredictor"]

@@ -1,60 +1,52 @@
 """Every choice behind a fitted model's numbers, in words, for summaries and traces."""
 
-from ._boundary import DISCRETE
-from ._classifier import Classifier
-from ._hybrid import Hybrid, LogisticRegression
-from ._manb import MANB, NaiveBayes
+from ..hybrid._boundary import DISCRETE
+from ._fit import Fit
+from ._manb import ManbFit
 
 _DEGREES = {
-    "mi": "(R-1)(C-1)L",
-    "x2": "(R-1)(C-1)L",
-    "mi-sh": "(R-1)(C-1)L",
-    "mi-adf": "from the margins that occur",
-    "x2-adf": "from the margins that occur",
-    "cor": "n-z-2",
-    "zf": "n-z-3",
-    "mi-g": "1",
-    "mi-g-sh": "1",
+    **dict.fromkeys(["mi", "x2", "mi-sh"], "(R-1)(C-1)L"),
+    **dict.fromkeys(["mi-adf", "x2-adf"], "from the margins that occur"),
+    **{"cor": "n-z-2", "zf": "n-z-3", "mi-g": "1", "mi-g-sh": "1"},
 }
 
 
-def conventions(model: Classifier) -> dict[str, str]:
-    training = model._fitted()
-    used = {}
-    if isinstance(model, MANB):
-        own = len(model._priors) - 1
-        used["arc prior"] = str(model._priors[None]) + f", but {own} set by name" * (
-            own > 0
+def conventions(fit: Fit) -> dict[str, str]:
+    settings, data, used = fit.settings, fit.settings.data, {}
+    if settings.model == "manb" and isinstance(fit, ManbFit):
+        used["arc prior"] = str(fit.arc_priors[None])
+        if own := len(fit.arc_priors) - 1:
+            used["arc prior"] += f", but {own} set by name"
+    logistic = not isinstance(fit, ManbFit)
+    used["class prior"] = (
+        "the logistic intercept alone" if logistic else "(N_t + 1) / (N + r_T)"
+    )
+    if settings.model != "lr":
+        used["estimates"] = "add one; r_i counts the values seen in training"
+        if data.levels:
+            used["estimates"] += ", or declared"
+        used["missing"] = (
+            "level: a missing value is one more level; an unseen one drops its factor"
+            if data.missing_level
+            else "skip: a missing or unseen value drops its factor"
         )
-    if isinstance(model, NaiveBayes):
-        used["class prior"] = "(N_t + 1) / (N + r_T)"
-    else:
-        used["class prior"] = "the logistic intercept alone"
-    if isinstance(model, NaiveBayes | Hybrid):
-        source = "seen in training" + ", or declared" * (model.levels is not None)
-        used["estimates"] = f"add one; r_i counts the values {source}"
-        gap = (
-            "value is one more level; an unseen one"
-            if training.missing_level
-            else "or unseen value"
-        )
-        used["missing"] = f"{model.missing}: a missing {gap} drops its factor"
-    if model._searches:
-        methods = ", ".join(dict.fromkeys(one.method for one in model._searches))
-        tests = list(dict.fromkeys(one.test for one in model._searches))
-        used["searches"] = f"the union of {methods} at alpha {model.alpha}"
+    if settings.search:
+        methods, alpha = ", ".join(settings.search.methods), settings.search.alpha
+        tests = list(dict.fromkeys(one.test for one in fit.searches))
+        used["searches"] = f"the union of {methods} at alpha {alpha}"
         used["tests"] = ", ".join(f"{test} (df {_DEGREES[test]})" for test in tests)
-        used["tests"] += "" if tests[0] in DISCRETE else "; classes coded 1, 2, ..."
-    if isinstance(model, Hybrid):
-        by_rule = f"Algorithm 1 at norMI >= {model.threshold}; on a tie the later column moves"
-        used["partition"] = by_rule if model.lr_part is None else "as given"
-    if isinstance(model, LogisticRegression):
-        used["LR penalty"] = f"ridge {model.ridge}" if model.ridge else "none"
+        if tests[-1] not in DISCRETE:
+            used["tests"] += "; classes coded 1, 2, ..."
+    if settings.model == "hybrid":
+        rule = f"Algorithm 1 at norMI >= {settings.threshold}; on a tie the later column moves"
+        used["partition"] = rule if settings.lr_part is None else "as given"
+    if logistic:
+        used["LR penalty"] = f"ridge {settings.ridge}" if settings.ridge else "none"
         used["LR reference"] = "the first class, and each feature's first level"
-        used["LR missing"] = (
-            "a gap in a categorical column is a level; " * training.missing_level
-            + "incomplete training rows are dropped; " * (model.lr_missing == "drop")
-            + "a gap or unseen level takes the training means"
-        )
-    used["ties"] = "the first class in sorted order"
-    return used
+        rules = {
+            "a gap in a categorical column is a level": data.missing_level,
+            "incomplete training rows are dropped": settings.drop_incomplete,
+            "a gap or unseen level takes the training means": True,
+        }
+        used["LR missing"] = "; ".join(rule for rule in rules if rules[rule])
+    return used | {"ties": "the first class in sorted order"}

@@ -5,31 +5,34 @@ from dataclasses import fields
 from typing import Any
 
 from .._messages import InputError
-from ..data._objects import listed
-from ._classifier import Classifier
-from ._hybrid import Hybrid, LogisticRegression
-from ._manb import MANB, NaiveBayes
-from ._roles import choice
+from ..data._options import choices
+from ._classifiers import BY_NAME, Classifier
 
-BY_NAME = {kind._name: kind for kind in (MANB, NaiveBayes, LogisticRegression, Hybrid)}
 KEYWORDS = {field.name for kind in BY_NAME.values() for field in fields(kind)}
-_SEARCH = {"methods", "tests", "alpha"}
 
 
 def unfitted(names: Any, options: Mapping[str, Any]) -> dict[str, Classifier]:
     """Each gets the options that it takes. One that none of them heeds is an error."""
     models: dict[str, Classifier] = {}
-    unheeded = set(options)
-    for name in listed(names) or [""]:
-        choice("--model", name, BY_NAME)
+    unheeded, why = set(options), dict[str, str]()
+    for name in choices("--model", names, BY_NAME):
         own = {field.name for field in fields(BY_NAME[name])} & set(options)
         models[name] = BY_NAME[name](**{key: options[key] for key in own})
-        own -= _SEARCH if models[name].select == "all" else set()
-        unheeded -= own - ({"threshold"} if "lr_part" in own else set())
+        why |= (idle := idle_keywords(models[name]))
+        unheeded -= own - set(idle)
     if unheeded:
         option = min(unheeded)
-        why = " without --select boundary" * (option in _SEARCH)
-        why += " beside --lr-part" * (option == "threshold" and "lr_part" in options)
-        flag = "--" + option.replace("_", "-")
-        raise InputError(f"{flag} has no effect on --model {','.join(models)}{why}")
+        flag, chosen = "--" + option.replace("_", "-"), ",".join(models)
+        message = f"{flag} has no effect on --model {chosen} {why.get(option, '')}"
+        raise InputError(message.strip())
     return models
+
+
+def idle_keywords(model: Classifier) -> dict[str, str]:
+    """Those that its other keywords leave without effect, and the reason."""
+    idle = {}
+    if model.select == "all":
+        idle = dict.fromkeys(["methods", "tests", "alpha"], "without --select boundary")
+    if getattr(model, "lr_part", None) is not None:
+        idle["threshold"] = "beside --lr-part"
+    return idle

@@ -1,100 +1,157 @@
-"""Logistic regression, and its hybrid with naive Bayes."""
+"""The hybrid's steps on a `Dataset`. Logistic regression is the same, with no NB part."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from operator import getitem
-from typing import Literal
+from functools import partial
+from itertools import combinations
 
-from .._messages import InputError
-from ..data._objects import listed
-from ..hybrid import Move, ln_hybrid_posterior, partition
+from .._messages import (
+    InputError,
+    RedundantColumnWarning,
+    SeparationWarning,
+    note,
+    quote,
+    quoted,
+)
+from .._progress import track
+from ..data._dataset import Dataset
+from ..data._queries import Queries
+from ..hybrid import LogisticFit, Move, fit_logistic, partition
+from ..hybrid._algorithm import ln_predict, nor_mi
+from ..hybrid._design import Design, Feature, design, encode
+from ..hybrid._sample import Sample
 from ..manb import conditional_estimate
-from ._boundary import counted
-from ._cases import Cases
-from ._classifier import Classifier
-from ._logistic import LogisticPart
-from ._roles import Names, choice, real
-from ._training import Training
+from ._fit import Fit
+from ._sample import as_sample
 
 MAX_PARTITIONED = 300  # features
+MAX_PARAMETERS = 600
 
 
-@dataclass(kw_only=True, eq=False)
-class LogisticRegression(Classifier):
-    """Multinomial logistic regression by IRLS: the hybrid with an empty NB part.
+@dataclass(frozen=True)
+class Parts:
+    lr: Sequence[int]
+    nb: Sequence[int]
+    moves: Sequence[Move[int]]  # empty unless Algorithm 1 made the parts
+    nor_mi: Mapping[tuple[int, int], float]
 
-    After `fit`, `coefficients_[j - 1]` and `standard_errors_[j - 1]` are those of
-    `classes_[j]` against `classes_[0]`, in the order of `terms_`.
-    """
 
-    _name = "lr"
-    ridge: float = 0.0
-    lr_missing: Literal["impute", "drop"] = "impute"
+@dataclass(frozen=True, eq=False, repr=False)
+class HybridFit(Fit):
+    parts: Parts
+    features: Sequence[Feature]  # of the LR part
+    terms: list[str]
+    rows: int  # on which it was fitted
+    logistic: LogisticFit
+    estimates: Sequence[list[list[float]]]  # of the NB part
 
-    def _parts(self, training: Training) -> tuple[Sequence[int], Sequence[int]]:
-        return self._selected, []
-
-    def _learn(self, training: Training) -> None:
-        choice("--lr-missing", self.lr_missing, ["impute", "drop"])
-        ridge = real("--ridge", self.ridge, 0, 1e100)
-        lr, self._nb = self._parts(training)
-        self._lr = LogisticPart(training, lr, ridge, self.lr_missing == "drop")
-        self._estimates = [conditional_estimate(training.N_ijk(i)) for i in self._nb]
-        self.terms_ = self._lr.terms
-        self.coefficients_ = self._lr.fit.coefficients
-        self.standard_errors_ = self._lr.fit.standard_errors
-
-    def _ln_factors(self, cases: Cases) -> Iterator[list[list[float]]]:
-        """ln P(e_j | c) for each row, class and NB feature; 0 if missing or unseen."""
-        by_class = [
-            [[*map(math.log, table[t]), 0.0, 0.0] for table in self._estimates]
-            for t in range(len(self.classes_))
+    def design_rows(self, queries: Queries) -> Iterator[list[float]]:
+        columns = [
+            queries.numbers(f.i) if f.levels is None else queries.codes[f.i]
+            for f in self.features
         ]
-        for row in cases.rows(self._nb):
-            yield [list(map(getitem, tables, row)) for tables in by_class]
+        return encode(self.features, columns, len(queries))
 
-    def _ln_posteriors(self, cases: Cases) -> list[list[float]]:
-        return list(
-            map(ln_hybrid_posterior, self._lr.scores(cases), self._ln_factors(cases))
+    def ln_posteriors(self, queries: Queries) -> list[list[float]]:
+        f = track(self.design_rows(queries), "predicting: row", len(queries))
+        e = queries.rows(self.parts.nb)
+        return ln_predict(self.logistic.coefficients, self.estimates, f, e)
+
+
+def train_hybrid(start: Fit) -> HybridFit:
+    data, settings, sample = start.data, start.settings, as_sample(start.data)
+    parts = _parts(start, sample)
+    lr = design(sample, parts.lr, settings.drop_incomplete)
+    terms = _terms(data, lr)
+    X, Y = lr.matrices()
+    if not Y:
+        raise InputError("--lr-missing drop leaves no training row")
+    if lost := [t for t, y in zip(data.classes.labels, zip(*Y)) if not any(y)]:
+        note(
+            "lost class", f"--lr-missing drop leaves no row of the class {quoted(lost)}"
         )
+    watch = partial(track, label="logistic fit: step")
+    logistic = fit_logistic(X, Y, settings.ridge, watch=watch)
+    _warn(logistic, terms)
+    return HybridFit(
+        **vars(start),
+        parts=parts,
+        features=lr.features,
+        terms=terms,
+        rows=sum(map(sum, Y)),
+        logistic=logistic,
+        estimates=[conditional_estimate(sample.counts(i)) for i in parts.nb],
+    )
 
 
-@dataclass(kw_only=True, eq=False)
-class Hybrid(LogisticRegression):
-    """The hybrid of logistic regression and naive Bayes.
+def level_name(data: Dataset, i: int, code: float) -> str:
+    levels = data.codings[i].levels
+    return levels[int(code)] if code < len(levels) else "MISSING"
 
-    After `fit`, `boundary_`, `lr_part_` and `nb_part_` are lists of column names.
-    """
 
-    _name = "hybrid"
-    select: Literal["all", "boundary"] = "boundary"
-    threshold: float = 0.05
-    lr_part: Names | None = None
+def _parts(start: Fit, sample: Sample) -> Parts:
+    settings, selected = start.settings, start.selected
+    if settings.model == "lr":
+        return Parts(selected, [], [], {})
+    if settings.lr_part is not None:
+        lr = {
+            start.data.roles.predictor(name, "--lr-part") for name in settings.lr_part
+        }
+        return Parts(sorted(lr), [i for i in selected if i not in lr], [], {})
+    if len(selected) > MAX_PARTITIONED:
+        raise InputError(
+            f"Algorithm 1's limit is {MAX_PARTITIONED} features, not "
+            f"{len(selected):,}; see --select boundary and --lr-part"
+        )
+    pairs = list(combinations(selected, 2))
+    table = {pair: nor_mi(sample, *pair) for pair in track(pairs, "norMI", len(pairs))}
+    return Parts(
+        *partition(selected, lambda *pair: table[pair], settings.threshold), table
+    )
 
-    def _parts(self, training: Training) -> tuple[Sequence[int], Sequence[int]]:
-        threshold = real("--threshold", self.threshold, 0, 1)
-        self._nor_mi: dict[tuple[int, int], float] = {}
-        self._moves: list[Move[int]] = []
-        if self.lr_part is not None:
-            roles = training.roles
-            given = {
-                roles.predictor(name, "--lr-part") for name in listed(self.lr_part)
-            }
-            lr = [i for i, j in enumerate(roles.predictors) if j in given]
-            nb = [i for i in self._selected if i not in lr]
-        elif len(self._selected) > MAX_PARTITIONED:
-            raise InputError(
-                f"Algorithm 1's limit is {MAX_PARTITIONED} features, not "
-                f"{len(self._selected):,}; see --select boundary and --lr-part"
-            )
-        else:
-            tables = counted(training)
 
-            def nor_mi(a: int, b: int) -> float:
-                return self._nor_mi.setdefault((a, b), tables.nor_mi(a, b))
+def _terms(data: Dataset, lr: Design) -> list[str]:
+    """A name for each coefficient. Too many are refused, before the design is built."""
+    by_feature = {
+        data.names[f.i]: [""]
+        if f.levels is None
+        else [f"={level_name(data, f.i, k)}" for k in f.levels[1:]]
+        for f in lr.features
+    }
+    r_T = len(data.classes.counts)
+    if (size := (1 + sum(map(len, by_feature.values()))) * (r_T - 1)) > MAX_PARAMETERS:
+        cause = f"{r_T:,} classes"
+        if widest := max(
+            by_feature, key=lambda name: len(by_feature[name]), default=""
+        ):
+            cause += f"; {len(by_feature[widest]):,} terms from {quote(widest)}"
+        raise InputError(
+            f"logistic regression would have {size:,} parameters ({cause}), over the "
+            f"limit of {MAX_PARAMETERS}; see --ignore, --id and --select boundary"
+        )
+    terms = {"(intercept)": None}
+    for term in (name + end for name, ends in by_feature.items() for end in ends):
+        while (
+            term in terms
+        ):  # a trace is keyed by term, and a level may be spelt MISSING
+            term += "'"
+        terms[term] = None
+    return list(terms)
 
-            lr, nb, self._moves = partition(self._selected, nor_mi, threshold)
-        self.lr_part_ = [training.names[i] for i in lr]
-        self.nb_part_ = [training.names[i] for i in nb]
-        return lr, nb
+
+def _warn(fit: LogisticFit, terms: Sequence[str]) -> None:
+    if fit.redundant:
+        names = quoted(terms[a + 1] for a in fit.redundant)
+        message = f"redundant in the logistic fit, so dropped: {names}"
+        note("redundant", message, RedundantColumnWarning)
+    if fit.separation:
+        note(
+            f"{fit.separation} separation",
+            f"{fit.separation} separation: some training rows are classified with "
+            "certainty, so the logistic coefficients have no finite optimum and some "
+            "probabilities are overconfident; --ridge 1 cures it",
+            SeparationWarning,
+        )
+    elif not fit.converged:
+        message = f"the logistic fit did not converge in {fit.steps} steps"
+        note("unconverged", f"{message}; try --ridge 1")

@@ -6,13 +6,14 @@ from decimal import Context, Decimal
 from typing import Any
 
 from .._messages import InputError, collecting, note, quote, some
-from ..models import LogisticRegression, NaiveBayes
-from ..models._classifier import Classifier
+from ..models._classifiers import Classifier, fit_of, queries_for
+from ..models._fit import Fit
+from ..models._hybrid import HybridFit
 from ._compare import STEPS, Comparison, Difference, Path, boxed, decimals_in, unboxed
 from ._diagnose import Diagnosis
 from ._theirs import read_theirs
 from ._tolerance import LOGISTIC, Digits, manb_tolerance
-from ._trace import Values, traced
+from ._trace import Values, final_key, traced
 from ._variants import variants_of
 
 FORMAT = "manb_ref-check-1"
@@ -34,21 +35,27 @@ def check(
     """
     if tolerance is not None and not 0 <= tolerance < math.inf:
         raise InputError("--tolerance must be a number from 0")
-    cases, path = model._cases(X), os.fspath(theirs)
-    final = "ln_eq1" if isinstance(model, NaiveBayes) else "ln_eq04"
-    kind, received = read_theirs(path, cases.training, len(cases), final)
+    fit, queries, path = fit_of(model, Fit), queries_for(model, X), os.fspath(theirs)
+    final = final_key(fit)
+    kind, received = read_theirs(path, fit.data.classes, len(queries), final)
     if kind == "trace":
-        ours = traced(model, cases)
+        ours = traced(fit, queries)
         _align(ours, received)
         if "fit" in ours and received.get("fit", ours["fit"]) != ours["fit"]:
-            note(f"{path}: 'fit' is left out of the verdict; ours is {ours['fit']}")
+            note(
+                "not compared",
+                f"{path}: 'fit' is left out of the verdict; ours is {ours['fit']}",
+            )
         if unknown := [quote(key) for key in received if key not in ours]:
-            note(f"{path}: not in this model's trace, so not compared: {some(unknown)}")
+            note(
+                "not compared",
+                f"{path}: not in this model's trace, so not compared: {some(unknown)}",
+            )
     else:
-        ln_p = model._ln_posteriors(cases)
-        ours = {"classes": list(cases.training.class_coding.levels), final: ln_p}
+        ln_p = fit.ln_posteriors(queries)
+        ours = {"classes": list(fit.data.classes.coding.levels), final: ln_p}
         ours["probabilities"] = [list(map(math.exp, row)) for row in ln_p]
-    arithmetic, floor = _allowance(model, ours, received)
+    arithmetic, floor = _allowance(fit, ours, received)
     arithmetic = arithmetic if tolerance is None else tolerance
     overall, digits = _digits(received, by_column=kind != "trace")
 
@@ -62,15 +69,16 @@ def check(
     explanations = []
     if found.differences:
         with collecting():
-            variants = variants_of(model, cases, received)
+            variants = variants_of(fit, queries, received)
             explanations = Diagnosis(
                 variants, ours, received, compare, found
             ).explanations()
         if found.differences[0].path[0] == "levels":
-            note("list each column's levels as `trace` does, in sorted order")
+            note("levels", "list each column's levels as `trace` does, in sorted order")
         if not explanations and arithmetic < 1e-3:
             note(
-                "for single precision or a solver that stops early, try --tolerance 1e-3"
+                "tolerance",
+                "for single precision or a solver that stops early, try --tolerance 1e-3",
             )
     elif kind != "trace":
         found.differences = _wrong_labels(
@@ -118,15 +126,16 @@ def _digits(theirs: Values, by_column: bool) -> tuple[Digits, dict[Path, Digits]
     }
 
 
-def _allowance(model: Classifier, ours: Values, theirs: Values) -> tuple[float, float]:
+def _allowance(fit: Fit, ours: Values, theirs: Values) -> tuple[float, float]:
     """What is allowed in a logarithm, and in a probability whatever its size."""
-    if not isinstance(model, LogisticRegression):
-        return manb_tolerance(len(model._fitted().y), len(model._selected)), 0.0
-    if not model._lr.fit.separation:
+    if not isinstance(fit, HybridFit):
+        return manb_tolerance(len(fit.data.table), len(fit.selected)), 0.0
+    if not fit.logistic.separation:
         return LOGISTIC, 1e-13  # R's glm clips log odds at 30
     note(
+        "separation",
         "a separated fit has no unique answer: no coefficient is compared, and "
-        "faithful programs may differ on rows that lie between the classes"
+        "faithful programs may differ on rows that lie between the classes",
     )
     if "probabilities" not in theirs and "ln_eq04" in theirs:
         theirs["probabilities"] = _exponentiated(theirs["ln_eq04"])
@@ -174,7 +183,10 @@ def _align(ours: Values, theirs: Values) -> None:
                     skipped.append(quote(f"{key}: {asked}"))
                     del given["tests"][asked]
         if skipped:
-            note(f"tests that we never ask are not compared: {some(skipped)}")
+            note(
+                "not compared",
+                f"tests that we never ask are not compared: {some(skipped)}",
+            )
 
 
 def _keyed(searches: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._messages import InputError
 from .._progress import track
-from ..models._roles import choice
+from ..data._options import choice
 from ._answers import NoAnswer
 from ._compare import STEPS, Comparison
 from ._generate import generated

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any
 
 from ..hybrid import fit_logistic, ln_chi_square_tail
+from ..hybrid._boundary import DISCRETE, GAUSSIAN, METHODS
 from ..manb import class_prior
-from ..models._boundary import DISCRETE, GAUSSIAN, METHODS
 from ._tasks import GROUP, Case, case
 
 Input = dict[str, Any]
@@ -98,9 +98,9 @@ class Draw:
         return {"test": test, "x": x, "y": y, "z": w}
 
     def search(self) -> Input:
-        return self.network() if self.chance() < 0.25 else self.rugged()
+        return self.network() if self.chance() < 0.25 else self.path_dependent()
 
-    def rugged(self) -> Input:
+    def path_dependent(self) -> Input:
         """A made-up test on which the path decides the result, and rows may run short.
 
         G² is the gain in a random score of sets, so no search can run in a circle.

@@ -1,15 +1,20 @@
 """The suite's tasks: for each, from a case's input to the answers that are accepted."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from .. import hybrid, manb
+from ..hybrid import _algorithm as hybrid_steps
+from ..hybrid._boundary import DISCRETE, METHODS, discrete_tester, gaussian_tester
 from ..hybrid._information import margins
-from ..models._boundary import CLASS, DISCRETE, METHODS, Counted, Measured
-from ..models._manb import score
+from ..hybrid._sample import plain_sample
+from ..hybrid._searches import five_rows_a_cell
+from ..manb._algorithm import ln_likelihoods, ln_posteriors, ln_train
+from ..manb._counting import count, gaps_last
 from ._tolerance import LOGISTIC, manb_tolerance
+from ._trace import TABLES
 
 FORMAT = "manb_ref-suite-1"
 Case = dict[str, Any]
@@ -34,42 +39,17 @@ def _manb(
     labels: list[int],
     queries: Rows,
 ) -> Answers:
-    tallies = [Counter(zip(labels, column)) for column in zip(*rows)]
-    counts = [
-        [[tally[j, k] for k in range(r_i)] for j in range(r_T)]
-        for tally, r_i in zip(tallies, r)
-    ]
+    _, N_ijk = count(rows, labels, r, r_T)
     lnfact = manb.lnfact_table(len(rows) + max(r))
-    scored = [score(table, prior, lnfact) for table, prior in zip(counts, arc_priors)]
-    eq2 = [
-        [
-            manb.ln_case_likelihood(
-                s.ln_averaged[t][k] for s, k in zip(scored, x) if k is not None
-            )
-            for t in range(r_T)
-        ]
-        for x in queries
-    ]
-    eq6, eq7, eq4, eq5, eq3 = map(list, zip(*scored))
-    return [
-        {
-            "counts": counts,
-            "class_prior": class_prior,
-            "conditional_estimate": [
-                manb.conditional_estimate(table) for table in counts
-            ],
-            "marginal_estimate": [manb.marginal_estimate(table) for table in counts],
-            "ln_eq6": eq6,
-            "ln_eq7": eq7,
-            "ln_eq4": eq4,
-            "ln_eq5": eq5,
-            "ln_eq3": [[row[:r_i] for row in table] for table, r_i in zip(eq3, r)],
-            "ln_eq2": eq2,
-            "ln_eq1": [
-                manb.ln_posterior(row, list(map(math.log, class_prior))) for row in eq2
-            ],
-        }
-    ]
+    learnt = [ln_train(N, prior, lnfact) for N, prior in zip(N_ijk, arc_priors)]
+    tables, xs = [one.ln_table for one in learnt], gaps_last(queries, r)
+    answer = {"counts": N_ijk, "class_prior": class_prior} | {
+        key: list(map(read, N_ijk, arc_priors, learnt))
+        for key, read in TABLES.items()
+        if key != "arc_prior"
+    }
+    eq2 = list(ln_likelihoods(tables, r_T, xs))
+    return [answer | {"ln_eq2": eq2, "ln_eq1": ln_posteriors(eq2, class_prior)}]
 
 
 def _test(
@@ -77,11 +57,13 @@ def _test(
 ) -> Answers:
     """`r` has the numbers of levels of x, y and each z, for a discrete test."""
     columns, given = [x, *z], frozenset(range(1, len(z) + 1))
-    data: Counted | Measured = Measured(y, columns.__getitem__)
     if test in DISCRETE:
-        levels = {0: r[0], CLASS: r[1]} | dict(enumerate(r[2:], 1))
-        data = Counted(y, columns.__getitem__, lambda i: None, levels.__getitem__)
-    answer = data.outcomes([test], 0, given)[0]._asdict()
+        levels = [r[0], *r[2:]]
+        sample = plain_sample(list(zip(*columns)), y, levels, r[1], {})
+        tester = discrete_tester(replace(sample, r=levels), [test])
+    else:
+        tester = gaussian_tester(y, columns.__getitem__)
+    answer = tester(test, 0, given)._asdict()
     if test == "zf" or not answer["statistic"]:  # no df is used, so any may be reported
         del answer["df"]
     return [answer]
@@ -93,7 +75,7 @@ def _search(
     """`ln_p[x][mask]` has bit i of the mask set if feature i is given."""
     options = {}
     if method == "fast-iamb":
-        options["enough_rows"] = lambda M: N >= 5 * r_T * math.prod(r[i] for i in M)
+        options["enough_rows"] = lambda M: five_rows_a_cell(N, r_T, (r[i] for i in M))
     found = METHODS[method](
         range(len(r)), lambda x, M: ln_p[x][sum(1 << i for i in M)], alpha, **options
     )
@@ -141,19 +123,14 @@ def _eq04(
     coefficients: Rows, estimates: Rows, class_prior: list[float], f: Rows, e: Rows
 ) -> Answers:
     """The class prior is there for programs that want one. Eq. 0.4 does not."""
-    scores = [[0.0, *(hybrid.log_odds(beta, x) for beta in coefficients)] for x in f]
-    factors = [
-        [
-            [
-                0.0 if k is None else math.log(table[t][k])
-                for table, k in zip(estimates, x)
-            ]
-            for t in range(len(class_prior))
-        ]
-        for x in e
-    ]
-    ln_p = list(map(hybrid.ln_hybrid_posterior, scores, factors))
-    return [{"lr_log_odds": scores, "ln_nb_factors": factors, "ln_eq04": ln_p}]
+    codes = gaps_last(e, [len(table[0]) for table in estimates])
+    factors = hybrid_steps.ln_nb_factors(estimates, len(class_prior), codes)
+    answer = {
+        "lr_log_odds": list(hybrid_steps.lr_scores(coefficients, f)),
+        "ln_nb_factors": list(factors),
+        "ln_eq04": hybrid_steps.ln_predict(coefficients, estimates, f, codes),
+    }
+    return [answer]
 
 
 # task: its group, the key of its final answer, and its solution

@@ -9,10 +9,10 @@ from typing import Any
 
 from .._messages import InputError, collecting, note, plural, quote, some
 from ..data._cells import number
-from ..data._reader import Reader
-from ..data._source import open_lines
-from ..data._table import Table
-from ..models._training import Training
+from ..data._classes import Classes
+from ..data._reader import parse
+from ..data._source import Lines, read_text, source_name
+from ..data._table import Heading, Table
 from ._compare import unboxed
 from ._json import loads
 from ._trace import FORMAT, Values
@@ -25,21 +25,23 @@ _LABELS = ("predicted", "prediction", "pred", ".pred_class")
 
 
 def read_theirs(
-    path: str, training: Training, rows: int, final: str
+    path: str, classes: Classes, rows: int, final: str
 ) -> tuple[str, Values]:
     """The kind of file, and its values under a trace's keys. `final` is the key for logs."""
-    name = "standard input" if path == "-" else path
-    with open_lines(path, name, None) as lines:
+    name = source_name(path)
+
+    def read(lines: Lines) -> Values | Table:
         first = next((found for found in lines if found[1].strip()), (1, ""))
+        lines = chain([first], lines)
         if first[1].lstrip().startswith(("{", "[")):
-            return "trace", _trace(
-                "".join(line for _, line in chain([first], lines)), name, first[0]
-            )
-        with collecting():  # its doubts about the header are settled below
-            table = Reader(name, None, frozenset(), None).read(
-                chain([first], lines), None, True
-            )
-    return "probabilities", _probabilities(table, training, rows, final)
+            return _trace("".join(line for _, line in lines), name, first[0])
+        return parse(lines, Heading((), name, False))
+
+    with collecting():  # its doubts about the header are settled below
+        found = read_text(path, None, read)
+    if isinstance(found, Table):
+        return "probabilities", _probabilities(found, classes, rows, final)
+    return "trace", found
 
 
 def _trace(text: str, name: str, line: int) -> Values:
@@ -56,15 +58,19 @@ def _trace(text: str, name: str, line: int) -> Values:
     return dict(values)
 
 
-def _probabilities(table: Table, training: Training, rows: int, final: str) -> Values:
+def _probabilities(table: Table, classes: Classes, rows: int, final: str) -> Values:
     columns = {name: table[j] for j, name in enumerate(table.names)}
-    named, comma, r_T = table._named, table._decimal_comma, len(training.labels)
+    named, comma, r_T = (
+        table.heading.named,
+        table.heading.decimal_comma,
+        len(classes.labels),
+    )
     heads = [column[0] for column in columns.values()]
     one_too_many = (
         not named and len(table) == rows + 1 and len(set(heads)) == len(heads)
     )
     if one_too_many and any(
-        h == "0" or _class_of(h, training) is not None for h in heads
+        h == "0" or _class_of(h, classes) is not None for h in heads
     ):
         columns, named = (
             {c[0]: c[1:] for c in columns.values()},
@@ -72,46 +78,54 @@ def _probabilities(table: Table, training: Training, rows: int, final: str) -> V
         )  # classes 0, 1, ...
     if (found := len(next(iter(columns.values())))) != rows:
         raise InputError(
-            f"{table._source}: {plural(found, 'row')}, but the test file has {rows:,}"
+            f"{table.heading.source}: {plural(found, 'row')}, but the test file has {rows:,}"
         )
     values: Values = {}
     for name in [
         name
         for name in columns
-        if name.lower() in _LABELS and name not in training.labels
+        if name.lower() in _LABELS and name not in classes.labels
     ]:
-        labels = [_class_of(text, training) for text in columns[name]]
+        labels = [_class_of(text, classes) for text in columns[name]]
         strange = [text for text, t in zip(columns[name], labels) if t is None]
         if all(number(text, comma) is None for text in strange):
             values["predicted"] = labels
             del columns[name]
             if strange:
                 note(
-                    f"{table._source}: {plural(len(strange), 'label')} not compared, "
-                    f"since {quote(strange[0])} is no class"
+                    "labels",
+                    f"{table.heading.source}: {plural(len(strange), 'label')} not compared, "
+                    f"since {quote(strange[0])} is no class",
                 )
     logs = [name for name in columns if (m := _WRAPPED.fullmatch(name)) and m["ln"]]
     plain = [name for name in columns if name not in logs]
-    by_log, by_class = (_by_name(n if named else [], training) for n in (logs, plain))
+    by_log, by_class = (_by_name(n if named else [], classes) for n in (logs, plain))
     chosen = _likely({name: columns[name] for name in plain}, comma)
     if len(by_class) == 1 and len(chosen) == 2 and {*by_class.values()} < {*chosen}:
         by_class = {}  # headings such as 0, 1 or X1, X2 met a class by chance
     if [*by_class.values()] == ["0"]:
-        note(f"{table._source}: its one column, headed 0, is taken as P(0)")
+        note(
+            "columns",
+            f"{table.heading.source}: its one column, headed 0, is taken as P(0)",
+        )
     if not by_class and not by_log:
         if len(chosen) != r_T and (len(chosen), r_T) != (1, 2):
             raise InputError(
-                f"{table._source}: cannot tell which columns hold the probabilities; name "
-                f"them {some([f'P({label})' for label in training.class_coding.levels])}"
+                f"{table.heading.source}: cannot tell which columns hold the probabilities; name "
+                f"them {some([f'P({label})' for label in classes.coding.levels])}"
             )
         by_class = dict(enumerate(chosen, r_T - len(chosen)))
-        order = some([quote(training.labels[t]) for t in by_class])
-        note(f"{table._source}: no column is named for a class; taken as {order}")
+        order = some([quote(classes.labels[t]) for t in by_class])
+        note(
+            "columns",
+            f"{table.heading.source}: no column is named for a class; taken as {order}",
+        )
     cells = [number(text, comma) for n in by_class.values() for text in columns[n]]
     if any(cells) and all(v <= 0 for v in cells if v):
-        heading = f"lnP({training.labels[min(by_class)]})"
+        heading = f"lnP({classes.labels[min(by_class)]})"
         note(
-            f"{table._source}: if these are logarithms, head them like {quote(heading)}"
+            "logarithms",
+            f"{table.heading.source}: if these are logarithms, head them like {quote(heading)}",
         )
     for key, names in [(final, by_log), ("probabilities", by_class)]:
         if names:
@@ -122,19 +136,19 @@ def _probabilities(table: Table, training: Training, rows: int, final: str) -> V
     return values
 
 
-def _class_of(name: str, training: Training) -> int | None:
+def _class_of(name: str, classes: Classes) -> int | None:
     """The class that a heading or a label stands for: a, P(a), prob.a, R's X0, ..."""
     match = _WRAPPED.fullmatch(name)
     for text in [name, *(filter(None, match.groups()[1:]) if match else ())]:
-        if (t := training.class_coding.code(text, False)) < len(training.labels):
+        if (t := classes.coding.code(text, False)) < len(classes.labels):
             return t
     return None
 
 
-def _by_name(names: Sequence[str], training: Training) -> dict[int, str]:
-    found = {t: name for name in names if (t := _class_of(name, training)) is not None}
-    one_of_two = len(found) == 1 and len(training.labels) == 2
-    return found if one_of_two or len(found) == len(training.labels) else {}
+def _by_name(names: Sequence[str], classes: Classes) -> dict[int, str]:
+    found = {t: name for name in names if (t := _class_of(name, classes)) is not None}
+    one_of_two = len(found) == 1 and len(classes.labels) == 2
+    return found if one_of_two or len(found) == len(classes.labels) else {}
 
 
 def _likely(columns: dict[str, list[str]], comma: bool) -> list[str]:

@@ -4,149 +4,151 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..data._queries import Queries
 from ..hybrid import LogisticFit
+from ..hybrid._algorithm import ln_nb_factors, lr_scores
 from ..manb import conditional_estimate, marginal_estimate
-from ..models import Hybrid, LogisticRegression, NaiveBayes
-from ..models._cases import Cases
-from ..models._classifier import Classifier
+from ..manb._algorithm import Learnt
+from ..manb._counting import Counts
+from ..models._classifiers import Classifier, fit_of, queries_for
 from ..models._conventions import conventions
-from ..models._manb import Scored
+from ..models._fit import Fit
+from ..models._hybrid import HybridFit, level_name
+from ..models._manb import ManbFit
 
 FORMAT = "manb_ref-trace-1"
 Values = dict[str, Any]
-# What MANB's trace has for each predictor, from its counts, arc prior and scores.
-TABLES: dict[str, Callable[[list[list[int]], float, Scored], Any]] = {
-    "counts": lambda N, prior, s: N,
-    "conditional_estimate": lambda N, prior, s: conditional_estimate(N),
-    "marginal_estimate": lambda N, prior, s: marginal_estimate(N),
-    "arc_prior": lambda N, prior, s: prior,
-    "ln_eq6": lambda N, prior, s: s.ln_dependent,
-    "ln_eq7": lambda N, prior, s: s.ln_independent,
-    "ln_eq4": lambda N, prior, s: s.ln_arc,
-    "ln_eq5": lambda N, prior, s: s.ln_no_arc,
-    "ln_eq3": lambda N, prior, s: [row[: len(N[0])] for row in s.ln_averaged],
+# What MANB's trace has for each predictor, from its counts, arc prior and what was learnt.
+TABLES: dict[str, Callable[[Counts, float, Learnt], Any]] = {
+    "counts": lambda N, prior, learnt: N,
+    "conditional_estimate": lambda N, prior, learnt: conditional_estimate(N),
+    "marginal_estimate": lambda N, prior, learnt: marginal_estimate(N),
+    "arc_prior": lambda N, prior, learnt: prior,
+    "ln_eq6": lambda N, prior, learnt: learnt.ln_dependent,
+    "ln_eq7": lambda N, prior, learnt: learnt.ln_independent,
+    "ln_eq4": lambda N, prior, learnt: learnt.ln_arc,
+    "ln_eq5": lambda N, prior, learnt: learnt.ln_no_arc,
+    "ln_eq3": lambda N, prior, learnt: [row[: len(N[0])] for row in learnt.ln_table],
 }
 
 
 def trace(model: Classifier, X: Any = None) -> Values:
     """What `manb-ref trace` prints, for a fitted model and, if given, test rows."""
-    return traced(model, None if X is None else model._cases(X))
+    return traced(fit_of(model, Fit), None if X is None else queries_for(model, X))
 
 
-def traced(model: Classifier, cases: Cases | None) -> Values:
-    training = model._fitted()
-    codings = dict(zip(training.names, training.codings))
+def final_key(fit: Fit) -> str:
+    """The key of the log probabilities."""
+    return "ln_eq1" if isinstance(fit, ManbFit) else "ln_eq04"
+
+
+def traced(fit: Fit, queries: Queries | None) -> Values:
+    data = fit.data
+    codings = dict(zip(data.names, data.codings))
+    gap = ["MISSING"] if data.missing_level else []
     values: Values = {
         "format": FORMAT,
-        "model": model._name,
-        "conventions": conventions(model),
-        "classes": list(training.class_coding.levels),
+        "model": fit.settings.model,
+        "conventions": conventions(fit),
+        "classes": list(data.classes.coding.levels),
         "cut_points": {
             name: list(c.cuts) for name, c in codings.items() if c.cuts is not None
         },
-        "levels": {
-            name: [*c.levels] + ["MISSING"] * training.missing_level
-            for name, c in codings.items()
-        },
-        "class_counts": training.class_counts,
+        "levels": {name: [*c.levels, *gap] for name, c in codings.items()},
+        "class_counts": data.classes.counts,
     }
-    if model.boundary_ is not None:
-        values |= _searches(model)
-    if isinstance(model, NaiveBayes):
-        values |= _manb(model, cases)
-    elif isinstance(model, LogisticRegression):
-        values |= hybrid_values(model, cases)
-    if cases is not None:
-        ln_p = values["ln_eq1" if isinstance(model, NaiveBayes) else "ln_eq04"] = (
-            model._ln_posteriors(cases)
-        )
+    if fit.searches:
+        values |= _searches(fit)
+    if isinstance(fit, ManbFit):
+        values |= _manb(fit, queries)
+    elif isinstance(fit, HybridFit):
+        values |= hybrid_values(fit, queries)
+    if queries is not None:
+        ln_p = values[final_key(fit)] = fit.ln_posteriors(queries)
         values["probabilities"] = [list(map(math.exp, row)) for row in ln_p]
     return values
 
 
-def _manb(model: NaiveBayes, cases: Cases | None) -> Values:
-    training, used = model._fitted(), set[int]()
-    values: Values = {"class_prior": model._class_prior, "lnfact": {}}
+def _manb(fit: ManbFit, queries: Queries | None) -> Values:
+    used = set[int]()
+    values: Values = {"class_prior": fit.class_prior, "lnfact": {}}
     values |= {key: {} for key in TABLES}
-    for i, scored in zip(model._selected, model._scored):
-        counts, prior = training.N_ijk(i), float(model._prior(i))
+    for i, learnt in zip(fit.selected, fit.learnt):
+        counts, prior = fit.data.N_ijk(i), float(fit.arc_prior(i))
         for key, read in TABLES.items():
-            values[key][training.names[i]] = read(counts, prior, scored)
+            values[key][fit.data.names[i]] = read(counts, prior, learnt)
         if r_i := len(counts[0]):
             for row in [*counts, list(map(sum, zip(*counts)))]:
                 used.update(row, (r_i - 1, sum(row) + r_i - 1))
-    values["lnfact"] = {str(w): model._lnfact[w] for w in sorted(used)}
-    if cases is not None:
-        values["ln_eq2"] = list(model._ln_likelihoods(cases))
+    values["lnfact"] = {str(w): fit.lnfact[w] for w in sorted(used)}
+    if queries is not None:
+        values["ln_eq2"] = list(fit.ln_likelihoods(queries))
     return values
 
 
-def _searches(model: Classifier) -> Values:
-    names = model._fitted().names
+def _searches(fit: Fit) -> Values:
     searches = [
         {
             "method": one.method,
             "test": one.test,
             "tests": [
-                {"x": names[x], "given": _named(names, given), **outcome._asdict()}
+                {"x": fit.data.names[x], "given": fit.named(given), **outcome._asdict()}
                 for x, given, outcome in one.asked
             ],
-            "boundary": _named(names, one.boundary),
+            "boundary": fit.named(one.boundary),
         }
-        for one in model._searches
+        for one in fit.searches
     ]
-    return {"searches": searches, "boundary": model.boundary_}
+    return {"searches": searches, "boundary": fit.named(fit.selected)}
 
 
-def hybrid_values(model: LogisticRegression, cases: Cases | None) -> Values:
-    training, part = model._fitted(), model._lr
-    names, fit = training.names, part.fit
+def hybrid_values(fit: HybridFit, queries: Queries | None) -> Values:
+    data, parts, logistic = fit.data, fit.parts, fit.logistic
+    names, has_nb_part = data.names, fit.settings.model == "hybrid"
     values: Values = {}
-    if isinstance(model, Hybrid):
+    if has_nb_part:
         values["nor_mi"] = {}
-        for (a, b), value in model._nor_mi.items():
+        for (a, b), value in parts.nor_mi.items():
             values["nor_mi"].setdefault(names[a], {})[names[b]] = value
         values["moves"] = [
-            vars(move)
-            | {"feature": names[move.feature], "pair": _named(names, move.pair)}
-            for move in model._moves
+            vars(move) | {"feature": names[move.feature], "pair": fit.named(move.pair)}
+            for move in parts.moves
         ]
-        values |= {"lr_part": model.lr_part_, "nb_part": model.nb_part_}
+        values |= {"lr_part": fit.named(parts.lr), "nb_part": fit.named(parts.nb)}
     values["reference_levels"] = {
-        names[f.i]: f.reference for f in part.features if not f.numeric
+        names[f.i]: level_name(data, f.i, f.levels[0]) if f.levels else None
+        for f in fit.features
+        if f.levels is not None
     }
     values["fit"] = {
-        "rows": part.rows,
-        "steps": fit.steps,
-        "converged": fit.converged,
-        "separation": fit.separation,
-        "redundant": [part.terms[j + 1] for j in fit.redundant],
+        "rows": fit.rows,
+        "steps": logistic.steps,
+        "converged": logistic.converged,
+        "separation": logistic.separation,
+        "redundant": [fit.terms[a + 1] for a in logistic.redundant],
     }
-    values |= fit_values(fit, training.class_coding.levels, part.terms)
-    if isinstance(model, Hybrid):
-        values["counts"] = {names[i]: training.N_ijk(i) for i in model._nb}
-        values["conditional_estimate"] = dict(zip(model.nb_part_, model._estimates))
-    if cases is not None:
-        values["lr_log_odds"] = list(part.scores(cases))
-        if isinstance(model, Hybrid):
-            values["ln_nb_factors"] = list(model._ln_factors(cases))
+    values |= fit_values(logistic, data.classes.coding.levels, fit.terms)
+    if has_nb_part:
+        values["counts"] = {names[i]: data.N_ijk(i) for i in parts.nb}
+        values["conditional_estimate"] = dict(zip(values["nb_part"], fit.estimates))
+    if queries is not None:
+        f, e = fit.design_rows(queries), queries.rows(parts.nb)
+        values["lr_log_odds"] = list(lr_scores(logistic.coefficients, f))
+        if has_nb_part:
+            r_T = len(data.classes.counts)
+            values["ln_nb_factors"] = list(ln_nb_factors(fit.estimates, r_T, e))
     return values
 
 
 def fit_values(
     fit: LogisticFit, classes: Sequence[str], terms: Sequence[str]
 ) -> Values:
+    by_class = zip(classes[1:], fit.coefficients, fit.standard_errors)
     coefficients = {
         label: {
             term: {"estimate": b, "standard_error": e}
             for term, b, e in zip(terms, beta, errors)
         }
-        for label, beta, errors in zip(
-            classes[1:], fit.coefficients, fit.standard_errors
-        )
+        for label, beta, errors in by_class
     }
     return {"coefficients": coefficients, "deviance": fit.deviance}
-
-
-def _named(names: Sequence[str], indices: Sequence[int]) -> list[str]:
-    return [names[i] for i in indices]

@@ -9,9 +9,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from manb_ref import MANB, InputError, read_table
-from manb_ref.data import _records, _store, _table
-from manb_ref.data._tally import tally, tally_grid
-from manb_ref.models._boundary import CLASS, Counted
+from manb_ref.data import _records, _store
+from manb_ref.data._column import compacted, pack
+from manb_ref.data._counting import ClassCounter, CrossCounter
+from manb_ref.manb._counting import count
 
 pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
 ODD = [
@@ -55,11 +56,10 @@ def wide_files(draw):
     return "\n".join(lines).replace(",", draw(st.sampled_from(",\t ")))
 
 
-def outcome(path, grid_from):
+def outcome(path, wide_from):
     """With tiny margins, blocks and samples, so that small files take every path."""
     with (
-        mock.patch.multiple(_store, GRID_FROM=grid_from, MARGIN=1),
-        mock.patch.object(_table, "_BLOCK", 2),
+        mock.patch.multiple(_store, WIDE_FROM=wide_from, MARGIN=1, _BLOCK=2),
         mock.patch("manb_ref.data._reader.SAMPLE_LINES", 3),
     ):
         try:
@@ -80,21 +80,31 @@ def outcome(path, grid_from):
     "a,b,c,class\n" + "".join(f"0,{k},{k % 3},{k % 2}\n" for k in range(300))
 )  # overflows
 @example("a,b,c,class\n" + "".join(f"0,{k},{k % 3},{k % 2}\n" for k in range(50)))
-def test_the_grid_equals_plain_columns(tmp_path_factory, text):
+def test_a_shared_dictionary_equals_one_for_each_column(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "wide"
     path.write_text(text, encoding="utf-8")
-    assert outcome(path, grid_from=3) == outcome(path, grid_from=10**9)
+    assert outcome(path, wide_from=3) == outcome(path, wide_from=10**9)
 
 
 @pytest.mark.parametrize("cells", [["0", "1", "2"], ["0", "NA"], ["AA", "AG"]])
 @pytest.mark.parametrize("sep", ", ")
 def test_genotype_lines_are_not_split_and_cost_a_byte_a_cell(cells, sep):
     store, row = _store.Store(302, sep), ["person", *(cells * 150)[:300], "case"]
-    assert not store.add_line(1, sep.join(row))  # its values are new
-    store.add(1, row)
-    assert store.add_line(2, sep.join(row) + "\n")
-    assert store.grid[0] == store.grid[1]
-    assert (type(store.grid[1]), len(store.grid[1])) == (bytes, 302 - 2 * _store.MARGIN)
+    assert not store.add_lines([sep.join(row)])  # its values are new
+    store.add(row)
+    assert store.add_lines([sep.join(row) + "\n"])
+    assert store.columns() == [((cell,), bytes(2)) for cell in row]
+
+
+@settings(max_examples=200)
+@given(wide_files())
+def test_lines_in_batches_equal_lines_one_by_one(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "batches"
+    path.write_text(text, encoding="utf-8")
+    with mock.patch("manb_ref.data._reader._BATCH", 2):
+        batched = outcome(path, wide_from=10**9)
+    with mock.patch.object(_store.Store, "add_lines", return_value=False):
+        assert outcome(path, wide_from=10**9) == batched
 
 
 @given(st.text("ab ,;\t\0é", min_size=1), st.sampled_from(",;\t"))
@@ -105,22 +115,30 @@ def test_splitting_equals_the_csv_module(line, delimiter):
 
 
 @given(
-    st.lists(st.lists(st.integers(0, 19), min_size=3, max_size=3), min_size=1),
-    st.integers(1, 20),
+    st.lists(st.tuples(st.integers(0, 19), st.integers(0, 2)), min_size=1),
+    st.integers(1, 10),
     st.sampled_from([1, 300]),
+    st.sampled_from([3, 3, 300]),
+    st.integers(1, 12),
 )
-def test_counting_in_bits_equals_counting_values(rows, r, copies):
-    columns = list(zip(*rows * copies))
-    expected = [[column.count(k) for k in range(r)] for column in columns]
-    assert (
-        list(map(list, zip(*tally_grid(list(map(bytes, rows * copies)), r))))
-        == expected
+def test_counting_in_bits_equals_counting_plainly(cases, r, copies, r_T, kinds):
+    values, labels = zip(*cases * copies)
+    column = compacted(tuple(map(str, range(20))), bytes(values))
+    codes = tuple(min(int(text) % kinds, r) for text in column.values)
+    sizes, [plain] = count(
+        [[k % kinds if k % kinds < r else None] for k in values], labels, [r], r_T
     )
-    assert (
-        [tally(bytes(c), r) for c in columns]
-        == [tally(c, r) for c in columns]
-        == expected
-    )
+    assert ClassCounter(labels, sizes).counts(column, codes, r) == plain
+
+
+@given(st.lists(st.integers(0, 299), min_size=1), st.sampled_from([3, 300]), st.data())
+def test_runs_of_a_column_equal_slices_of_its_texts(codes, kinds, data):
+    texts = [str(k % kinds) for k in [*codes, *range(kinds)]]
+    column = compacted(tuple(map(str, range(kinds))), pack(map(int, texts), kinds))
+    runs = [slice(k, k + 3) for k in data.draw(st.lists(st.sampled_from(codes)))]
+    taken, expected = column.take(runs), [text for run in runs for text in texts[run]]
+    assert (taken.texts(), sorted(taken.values)) == (expected, sorted(set(expected)))
+    assert column.below(["0", "new"]).texts() == ["0", "new", *texts]
 
 
 @given(
@@ -128,10 +146,7 @@ def test_counting_in_bits_equals_counting_values(rows, r, copies):
     st.lists(st.frozensets(st.integers(1, 3))),
 )
 def test_cached_strata_equal_plain_counts(rows, questions):
-    *columns, y = zip(*rows)
-    counted = Counted(
-        y, columns.__getitem__, lambda i: 2, lambda i: 3 if i == CLASS else 2
-    )
+    counter = CrossCounter(list(zip(*rows)).__getitem__, [2] * 5, len(rows))
 
     def strata(cells):
         names = {z for _, _, z in cells}
@@ -141,6 +156,6 @@ def test_cached_strata_equal_plain_counts(rows, questions):
         )
 
     for z in questions:
-        complete = [row for row in rows if all(row[i] != 2 for i in {0, *z})]
+        complete = [row for row in rows if all(row[i] != 2 for i in {0, 4, *z})]
         plain = Counter((row[0], row[4], tuple(row[i] for i in z)) for row in complete)
-        assert strata(counted.cells(0, z)) == strata(plain)
+        assert strata(counter.cells(0, 4, z)) == strata(plain)

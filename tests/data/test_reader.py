@@ -144,7 +144,7 @@ def test_line_one_is_data_or_header(write, text, rows):
         table = read_table(write(text))
     assert len(table) == rows
     assert ("looks like data" in str(notes)) == (rows == text.count("\n"))
-    assert list(table._lines) == sorted(table._lines)
+    assert list(table.lines) == sorted(table.lines)
 
 
 def test_options_override_detection(write):
@@ -301,3 +301,9 @@ def test_any_bytes_give_a_table_or_our_own_error(tmp_path_factory, data, as_test
         assert {len(table[j]) for j in range(len(table.names))} == {len(table)}
         return
     assert message.startswith(str(path))
+
+
+def test_a_file_has_one_encoding(write):
+    # Alone, the bytes of É’ would pass for UTF-8.
+    table = read_table(write("x,class\nÉ’,CAFÉ’S\né,TEA\n".encode("cp1252")))
+    assert table["class"] == ["CAFÉ’S", "TEA"]

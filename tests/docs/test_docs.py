@@ -131,6 +131,11 @@ def test_the_site_builds_strictly_and_loads_nothing_from_the_network(tmp_path):
         r"""(src=|<link[^>]*href=|url\(|@import )["']?(https?:)?//""", site
     )
     assert site.count('<span class="eq">') == len(EQUATIONS)
+    page = (tmp_path / "manb.html").read_text("utf-8")
+    whole = page[page.index('id="classify"') : page.index('id="what-is-averaged"')]
+    called = re.findall(r"^\| Eq.*?(ln_\w+)", manb.__doc__, re.M)
+    assert len(called) == 7
+    assert set(called) <= set(re.findall(r'<a href="#(\w+)"><span', whole))
     assert "Open Font License" in (tmp_path / "assets/STIX-licence.txt").read_text(
         "utf-8"
     )

@@ -12,7 +12,7 @@ from pytest import approx
 
 from manb_ref import MANB, Hybrid, InputError, Note, evaluate, read_table
 from manb_ref.evaluation._metrics import auc, paired_t_test, scores
-from manb_ref.models import _classifier
+from manb_ref.models import _sample
 
 CLINIC = Path(__file__).parent.parent.parent / "docs/examples/clinic-train.csv"
 pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
@@ -56,8 +56,8 @@ def test_results_depend_on_the_seed_but_not_on_who_does_the_work(run):
 
 
 def test_models_share_splits_and_one_search(monkeypatch):
-    calls, search = [], _classifier.search
-    monkeypatch.setattr(_classifier, "search", lambda *a: calls.append(a) or search(*a))
+    calls, search = [], _sample.search
+    monkeypatch.setattr(_sample, "search", lambda *a: calls.append(a) or search(*a))
     models = ["nb", "manb", "hybrid", "lr"]
     result = evaluate(
         read_table(CLINIC), model=models, select="boundary", arc_prior=1, repeats=3

@@ -161,3 +161,20 @@ def test_bad_input_raises_a_value_error_that_names_the_cause(call, words):
     assert issubclass(InputError, ValueError)
     with pytest.raises(InputError, match=words):
         call()
+
+
+@pytest.mark.parametrize("kind", [MANB, NaiveBayes, LogisticRegression, Hybrid])
+@pytest.mark.parametrize("width", [1, 120])
+@pytest.mark.filterwarnings("ignore::manb_ref.Note")
+def test_a_pickled_model_holds_no_id_and_no_ignored_column(write, kind, width):
+    snps = [f"s{j}" for j in range(width)]
+    lines = [",".join(["who", *snps[:60], "town", *snps[60:], "class"])]
+    for k, (x, t) in enumerate(zip([*X, X[0]], [*Y, "?"])):
+        cells = [str(x[0])] * width
+        lines.append(",".join([f"secret{k}", *cells[:60], "secret", *cells[60:], t]))
+    table = read_table(write("\n".join(lines)))
+    rows = [dict(zip(table, row)) for row in zip(*(table[name] for name in table))]
+    for data in (table, rows):
+        saved = pickle.dumps(kind(id="who", ignore="town").fit(data))
+        assert b"secret" not in saved
+        assert len(pickle.loads(saved).predict(table)) == 8

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
+from verify import build_suite
 from verify.independent import answer
 
-from manb_ref.verify import _conformance, _suite
+from manb_ref.verify import _conformance
 from manb_ref.verify._answers import NoAnswer
 from manb_ref.verify._generate import Draw
 from manb_ref.verify._mistakes import MISTAKES
@@ -233,7 +234,7 @@ def test_the_shipped_suite_equals_a_rebuild():
             return len(a) == len(b) and all(map(same, a, b))
         return a == (approx(b, rel=1e-11, abs=1e-11) if isinstance(b, float) else b)
 
-    rebuilt = json.loads(_conformance.export(_suite.build()))["cases"]
+    rebuilt = json.loads(_conformance.export(build_suite.build()))["cases"]
     for shipped, case in zip(CASES, rebuilt, strict=True):
         assert same(shipped, case), case["id"]
 

@@ -1,6 +1,6 @@
 """The shipped cases. To rebuild them:
 
-python -m manb_ref.verify._suite > manb_ref/verify/suite.json
+python -m tests.verify.build_suite > manb_ref/verify/suite.json
 
 A case is flagged with a mistake when that mistake changes its final answer.
 """
@@ -11,11 +11,11 @@ from array import array
 from collections.abc import Iterator
 from typing import Any
 
-from ..manb import class_prior
-from ..models._boundary import METHODS
-from ._conformance import export
-from ._generate import Draw, Input
-from ._tasks import FINAL, Case, case
+from manb_ref.hybrid._boundary import METHODS
+from manb_ref.manb import class_prior
+from manb_ref.verify._conformance import export
+from manb_ref.verify._generate import Draw, Input
+from manb_ref.verify._tasks import FINAL, Case, case
 
 Entry = tuple[str, str, Input]  # id, the mistakes that it exposes, input
 _SEVEN: Input = {
@@ -160,11 +160,13 @@ def _searches() -> Iterator[Entry]:
         "no-removal marginal-search",
         draw.network("iamb", scale=100),
     )
-    rugged = Draw("rugged 9411").rugged()  # a seed at which the four results differ
+    paths = Draw(
+        "rugged 9411"
+    ).path_dependent()  # a seed at which the four results differ
     for method in METHODS:
         exposes = "no-removal marginal-search" + " weakest-first" * (method != "gs")
         exposes += " fast-iamb-rows" * (method == "fast-iamb")
-        yield f"search-{method}-own-path", exposes, rugged | {"method": method}
+        yield f"search-{method}-own-path", exposes, paths | {"method": method}
 
 
 def _normi() -> Iterator[Entry]:

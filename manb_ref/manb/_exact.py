@@ -1,0 +1,91 @@
+"""MANB whole, in fractions: the steps of `_algorithm.py`, without rounding."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from operator import getitem
+from typing import NamedTuple
+
+from ._counting import Counts, Rows, count, gaps_last
+from ._estimates import class_prior, conditional_estimate, marginal_estimate
+from ._exponent import (
+    arc_posterior,
+    averaged_estimate,
+    case_likelihood,
+    likelihood_dependent,
+    likelihood_independent,
+    no_arc_posterior,
+    posterior,
+)
+
+Table = Sequence[Sequence[Fraction]]  # by class and value
+
+
+class Worked(NamedTuple):
+    """What training finds for one predictor. Only the table is needed to predict."""
+
+    dependent: Fraction
+    independent: Fraction
+    arc: Fraction
+    no_arc: Fraction
+    conditional: Table
+    marginal: Sequence[Fraction]
+    table: Table  # P_a(x_i | t)
+
+
+def classify_exact(
+    rows: Rows,
+    labels: Sequence[int],
+    queries: Rows,
+    *,
+    r: Sequence[int],
+    r_T: int,
+    arc_priors: Sequence[Fraction | float],
+) -> list[list[Fraction]]:
+    r"""Exact MANB: The whole algorithm, by Eq. 1 to 7.
+
+    $$
+    P_a(t \mid \mathbf{x}) \propto P(t) \prod_{i=1}^{n} P_a(x_i \mid t)
+    $$
+
+    The twin of `classify`, with the same arguments. It works in fractions, so it
+    can judge the logarithms, but only on small tables. An arc prior is taken as the
+    decimal that it prints as: 0.1 is 1/10.
+
+    >>> rows = [[0, 0], [0, 0], [0, 1], [1, 0], [1, 1], [2, 1], [2, 0]]
+    >>> labels = [0, 0, 0, 0, 1, 1, 1]
+    >>> classify_exact(rows, labels, [[2, 1]], r=[3, 2], r_T=2, arc_priors=[0.5, 0.5])
+    [[Fraction(1125, 4421), Fraction(3296, 4421)]]
+    """
+    N_t, N_ijk = count(rows, labels, r, r_T)
+    tables = [
+        train(counts, Fraction(str(prior))).table
+        for counts, prior in zip(N_ijk, arc_priors, strict=True)
+    ]
+    P_t = class_prior(list(map(Fraction, N_t)))
+    P_x = likelihoods(tables, r_T, gaps_last(queries, r))
+    return [posterior(row, P_t) for row in P_x]  # Eq. 1
+
+
+def train(counts: Counts, prior: Fraction) -> Worked:
+    """From one predictor's counts and arc prior to its table."""
+    dependent = likelihood_dependent(counts)  # Eq. 6
+    independent = likelihood_independent(counts)  # Eq. 7
+    arc = arc_posterior(dependent, independent, prior)  # Eq. 4
+    no_arc = no_arc_posterior(dependent, independent, prior)  # Eq. 5
+    fractions = [list(map(Fraction, row)) for row in counts]
+    conditional = conditional_estimate(fractions)
+    marginal = marginal_estimate(fractions)
+    table = [
+        [averaged_estimate(arc, p, no_arc, m) for p, m in zip(row, marginal)]  # Eq. 3
+        for row in conditional
+    ]
+    return Worked(dependent, independent, arc, no_arc, conditional, marginal, table)
+
+
+def likelihoods(
+    tables: Sequence[Table], r_T: int, queries: Iterable[Sequence[int]]
+) -> Iterator[list[Fraction]]:
+    """P_a(x | t) for each query and class. A gap has the code r_i, and the factor 1."""
+    by_class = [[(*table[t], Fraction(1)) for table in tables] for t in range(r_T)]
+    for x in queries:
+        yield [case_likelihood(map(getitem, rows, x)) for rows in by_class]  # Eq. 2

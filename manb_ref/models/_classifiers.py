@@ -1,0 +1,148 @@
+"""The four classifiers, as users hold them: options in, `fit`, and predictions out."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from fractions import Fraction
+from typing import Any, Literal, Self, TypeVar
+
+from .._messages import InputError, quote
+from ..data._dataset import make_dataset
+from ..data._objects import as_labels, as_table
+from ..data._options import Name
+from ..data._queries import Queries, make_queries
+from ..hybrid._boundary import METHODS
+from ._fit import Fit, winner
+from ._hybrid import HybridFit
+from ._manb import ManbFit, RankedPredictor
+from ._settings import Settings, checked
+from ._train import train
+
+Names = Name | Sequence[Name]
+Prior = float | Fraction | str
+F = TypeVar("F", bound=Fit)
+
+
+@dataclass(kw_only=True, eq=False)
+class Classifier:
+    """What the four share. The keywords are the command's options."""
+
+    target: Name | None = None
+    id: Name | None = None
+    ignore: Names = ()
+    numeric: Names = ()
+    categorical: Names = ()
+    levels: Sequence[Any] | Mapping[Any, Sequence[Any]] | None = None
+    missing: Literal["skip", "level"] = "skip"
+    na: Sequence[Any] = ()
+    ignore_case: bool = False
+    select: Literal["all", "boundary"] = "all"
+    methods: Sequence[str] = tuple(METHODS)
+    tests: Sequence[str] | None = None
+    alpha: float = 0.05
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from rows, dicts, a Table, an ndarray or a DataFrame.
+
+        Without `y`, the class is a column of `X`: see the `target` keyword.
+        """
+        vars(self).pop("fit_", None)  # a failed fit leaves no half-fitted model
+        settings, table = settings_of(self), as_table(X)
+        labels = None if y is None else as_labels(y, len(table))
+        self.fit_ = fit = train(make_dataset(table, labels, settings.data), settings)
+        self.classes_ = list(fit.data.classes.labels)
+        self.boundary_ = fit.named(fit.selected) if fit.searches else None
+        if isinstance(fit, HybridFit):
+            self.terms_ = fit.terms
+            self.coefficients_ = fit.logistic.coefficients
+            self.standard_errors_ = fit.logistic.standard_errors
+            if settings.model == "hybrid":
+                self.lr_part_ = fit.named(fit.parts.lr)
+                self.nb_part_ = fit.named(fit.parts.nb)
+        return self
+
+    def predict_log_proba(self, X: Any) -> list[list[float]]:
+        """For each row, the natural log of the probability of each of `classes_`."""
+        return fit_of(self, Fit).ln_posteriors(queries_for(self, X))
+
+    def predict_proba(self, X: Any) -> list[list[float]]:
+        """For each row, the probability of each of `classes_`."""
+        return [list(map(math.exp, row)) for row in self.predict_log_proba(X)]
+
+    def predict(self, X: Any) -> list[Any]:
+        """For each row, the most probable class. A tie goes to the first."""
+        return [self.classes_[winner(row)] for row in self.predict_log_proba(X)]
+
+
+@dataclass(kw_only=True, eq=False)
+class NaiveBayes(Classifier):
+    """Naive Bayes with add-one estimates: MANB with every arc prior at 1."""
+
+    def predict_exact(self, X: Any) -> list[list[Fraction]]:
+        """As `predict_proba`, but in fractions, from Eq. 1-7."""
+        return fit_of(self, ManbFit).exact_posteriors(queries_for(self, X))
+
+
+@dataclass(kw_only=True, eq=False)
+class MANB(NaiveBayes):
+    """Model-averaged naive Bayes.
+
+    `arc_prior` is one prior for all predictors, or a mapping from column to prior in
+    which the key None stands for the rest. The default is 1/2.
+
+    >>> X = [[0], [0], [0], [1], [1], [2], [2]]
+    >>> model = MANB().fit(X, ["no"] * 4 + ["yes"] * 3)
+    >>> model.predict([[2]]), model.predict_exact([[2]])
+    (['yes'], [[Fraction(15, 47), Fraction(32, 47)]])
+    """
+
+    arc_prior: Prior | Mapping[Any, Prior] | None = None
+
+    def rank(self) -> list[RankedPredictor]:
+        """The predictors, by the log posterior odds of their arcs, strongest first."""
+        return fit_of(self, ManbFit).ranking()
+
+
+@dataclass(kw_only=True, eq=False)
+class LogisticRegression(Classifier):
+    """Multinomial logistic regression by IRLS: the hybrid with an empty NB part.
+
+    After `fit`, `coefficients_[j - 1]` and `standard_errors_[j - 1]` are those of
+    `classes_[j]` against `classes_[0]`, in the order of `terms_`.
+    """
+
+    ridge: float = 0.0
+    lr_missing: Literal["impute", "drop"] = "impute"
+
+
+@dataclass(kw_only=True, eq=False)
+class Hybrid(LogisticRegression):
+    """The hybrid of logistic regression and naive Bayes.
+
+    After `fit`, `boundary_`, `lr_part_` and `nb_part_` are lists of column names.
+    """
+
+    select: Literal["all", "boundary"] = "boundary"
+    threshold: float = 0.05
+    lr_part: Names | None = None
+
+
+BY_NAME = {"manb": MANB, "nb": NaiveBayes, "lr": LogisticRegression, "hybrid": Hybrid}
+
+
+def settings_of(model: Classifier) -> Settings:
+    names = {kind: name for name, kind in BY_NAME.items()}
+    name = next(names[kind] for kind in type(model).__mro__ if kind in names)
+    return checked(name, {f.name: getattr(model, f.name) for f in fields(model)})
+
+
+def fit_of(model: Classifier, kind: type[F]) -> F:
+    if not isinstance(model, Classifier):
+        raise InputError(f"a model such as MANB() is needed, not {quote(model)}")
+    if not isinstance(fit := getattr(model, "fit_", None), kind):
+        raise InputError(f"this {type(model).__name__} is not fitted yet: call fit")
+    return fit
+
+
+def queries_for(model: Classifier, X: Any) -> Queries:
+    return make_queries(fit_of(model, Fit).data, as_table(X))

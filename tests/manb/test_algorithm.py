@@ -1,0 +1,76 @@
+"""MANB whole: against the enumeration, the classifier, and alone in an empty package."""
+
+import math
+import shutil
+import subprocess
+import sys
+from fractions import Fraction as F
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from manb_ref import MANB, manb
+
+pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
+ROWS = [[0, 0], [0, 0], [0, 1], [1, 0], [1, 1], [2, 1], [2, 0]]
+LABELS = [0, 0, 0, 0, 1, 1, 1]
+
+
+def test_the_seven_cases_with_and_without_gaps():
+    # See test_worked_examples.py. Genotype alone gives 5/9 x 9/52 against 4/9 x 6/13.
+    queries = [[2, 1], [2, None], [None, None]]
+    expected = [[1 - p, p] for p in (F(3296, 4421), F(32, 47), F(4, 9))]
+    sizes = {"r": [3, 2], "r_T": 2, "arc_priors": [0.5, F(1, 2)]}
+    assert manb.classify_exact(ROWS, LABELS, queries, **sizes) == expected
+    found = manb.classify(ROWS, LABELS, queries, **sizes)
+    assert found == [approx(row, rel=1e-14) for row in expected]
+
+
+@st.composite
+def problems(draw):
+    r_T, r = (
+        draw(st.integers(2, 3)),
+        draw(st.lists(st.integers(2, 4), min_size=2, max_size=4)),
+    )
+    row = st.tuples(*(st.sampled_from([*range(r_i), None]) for r_i in r))
+    y = [*range(r_T), *draw(st.lists(st.integers(0, r_T - 1), min_size=3, max_size=9))]
+    priors = [F(draw(st.sampled_from([1, 2, 3, 4, 0, 5])), 5) for _ in r]
+    return [draw(row) for _ in y], y, draw(row), r, r_T, priors
+
+
+@given(problems())
+def test_both_forms_and_the_classifier_in_blocks_equal_the_enumeration(problem):
+    rows, labels, query, r, r_T, priors = problem
+    witness = manb.enumerate_structures(*problem)
+    sizes = {"r": r, "r_T": r_T, "arc_priors": priors}
+    assert manb.classify_exact(rows, labels, [query], **sizes) == [witness]
+    assert manb.classify(rows, labels, [query], **sizes)[0] == approx(
+        witness, rel=1e-13
+    )
+    model = MANB(
+        levels=dict(enumerate(map(range, r))), arc_prior=dict(enumerate(priors))
+    )
+    with mock.patch("manb_ref.models._manb._BLOCK", 2):
+        found = model.fit(rows, labels).predict_log_proba([query] * 2)
+    assert found == [approx(list(map(math.log, witness)), abs=1e-13)] * 2
+
+
+def test_the_reference_runs_alone_in_an_empty_package(tmp_path):
+    source, copy = Path(manb.__file__).parent.parent, tmp_path / "mine"
+    for folder in ("manb", "hybrid"):
+        shutil.copytree(source / folder, copy / folder)
+    shutil.copy(source / "_messages.py", copy)
+    (copy / "__init__.py").touch()
+    call = f"({ROWS}, {LABELS}, [[2, 1]], r=[3, 2], r_T=2"
+    code = f"""if True:
+        from mine import hybrid, manb
+        print(manb.classify_exact{call}, arc_priors=[0.5] * 2)[0][1])
+        print(round(manb.classify{call}, arc_priors=[0.5] * 2)[0][1] * 4421, 6))
+        print(round(hybrid.classify{call})[0][1] * 29, 6))
+    """
+    out = subprocess.check_output([sys.executable, "-SE", "-c", code], cwd=tmp_path)
+    assert out.split() == [b"3296/4421", b"3296.0", b"21.0"]
