@@ -9,7 +9,7 @@ from pathlib import Path
 
 import paper
 
-from manb_ref.cli._arguments import build
+from manb_ref.cli._options import GROUPS
 from manb_ref.verify._mistakes import MISTAKES
 
 ROOT = Path(__file__).parent.parent.parent
@@ -156,26 +156,17 @@ def departures(page):
 
 
 def options(*groups):
-    """The options of some groups, with the commands that take them."""
-    found = {}
-    for command, parser in build().get_default("parsers").items():
-        for group in (g for g in parser._action_groups if g.title.split()[0] in groups):
-            for action in (a for a in group._group_actions if a.dest != "help"):
-                value = action.metavar or " / ".join(action.choices or [])
-                entry = [
-                    f"`{' '.join([', '.join(action.option_strings), value]).strip()}`",
-                    action.help,
-                    [],
-                ]
-                found.setdefault(action.dest, entry)[2].append(command)
+    """The options of some groups; for those of single commands, with the commands."""
+    rows = [
+        [f"`{o.flag} {o.value.replace('|', ' / ')}".strip() + "`", o.help, o.commands]
+        for title, group in GROUPS.items()
+        for o in group
+        if title.split()[0] in groups and o.value != "manb"
+    ]
     if groups == ("options",):
-        return table(
-            ["Option", "Meaning (default)", "Commands"],
-            [[a, b, ", ".join(c)] for a, b, c in found.values()],
-        )
-    return table(
-        ["Option", "Meaning (default)"], [entry[:2] for entry in found.values()]
-    )
+        rows = [[*row[:2], row[2].replace(" ", ", ")] for row in rows]
+        return table(["Option", "Meaning (default)", "Commands"], rows)
+    return table(["Option", "Meaning (default)"], [row[:2] for row in rows])
 
 
 def mistakes(first, last):

@@ -32,6 +32,7 @@ def classify(
     alpha: float = 0.05,
     threshold: float = 0.05,
     ridge: float = 0.0,
+    smoothing: float = 1,
 ) -> list[list[float]]:
     r"""The hybrid: The whole algorithm.
 
@@ -68,7 +69,9 @@ def classify(
     # Each part is fitted alone.
     lr = design(sample, lr_part)
     coefficients = fit_logistic(*lr.matrices(), ridge).coefficients
-    estimates = [conditional_estimate(sample.counts(i)) for i in nb_part]
+    estimates = [
+        conditional_estimate(sample.counts(i), smoothing=smoothing) for i in nb_part
+    ]
 
     # Eq. 0.4
     columns = [

@@ -16,6 +16,7 @@ equation is one function:
 | lnAdd, lnfact |                          | `ln_add`, `lnfact_table`    |
 
 `_estimates.py` has P(x_i | t, D), P(x_i | D) and P(t), which both forms use.
+`_smoothed.py` runs only with a `smoothing` other than the appendix's 1.
 `counts[j][k]` is N_ijk for one predictor i: class j, value k, both from 0.
 `enumerate_structures` reaches the same posterior without any of these.
 
@@ -51,6 +52,7 @@ from ._logarithmic import (
     ln_posterior,
     lnfact_table,
 )
+from ._smoothed import dirichlet_likelihood, ln_dirichlet_likelihood
 
 __all__ = [
     "arc_posterior",
@@ -60,6 +62,7 @@ __all__ = [
     "classify",
     "classify_exact",
     "conditional_estimate",
+    "dirichlet_likelihood",
     "enumerate_structures",
     "likelihood_dependent",
     "likelihood_independent",
@@ -68,6 +71,7 @@ __all__ = [
     "ln_averaged_estimate",
     "ln_case_likelihood",
     "ln_denom",
+    "ln_dirichlet_likelihood",
     "ln_likelihood_dependent",
     "ln_likelihood_independent",
     "ln_no_arc_posterior",

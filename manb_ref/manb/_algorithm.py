@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import getitem
 from typing import NamedTuple
 
-from ._counting import Counts, Rows, count, gaps_last
+from ._counting import Counts, Rows, count, gaps_last, pooled
 from ._estimates import class_prior, conditional_estimate, marginal_estimate
 from ._logarithmic import (
     ln_arc_posterior,
@@ -20,6 +20,7 @@ from ._logarithmic import (
     ln_posterior,
     lnfact_table,
 )
+from ._smoothed import ln_dirichlet_likelihood
 
 LnTable = Sequence[Sequence[float]]  # ln P_a(x_i | t), by class and value
 
@@ -42,6 +43,7 @@ def classify(
     r: Sequence[int],
     r_T: int,
     arc_priors: Sequence[float],
+    smoothing: float = 1,
 ) -> list[list[float]]:
     r"""MANB: The whole algorithm, by Eq. 1′ to 7′.
 
@@ -65,27 +67,37 @@ def classify(
     N_t, N_ijk = count(rows, labels, r, r_T)
     lnfact = lnfact_table(len(rows) + max(r, default=0))
     tables = [
-        ln_train(counts, prior, lnfact).ln_table
+        ln_train(counts, prior, lnfact, smoothing).ln_table
         for counts, prior in zip(N_ijk, arc_priors, strict=True)
     ]
     likelihoods = ln_likelihoods(tables, r_T, gaps_last(queries, r))
-    ln_p = ln_posteriors(likelihoods, class_prior(N_t))
+    ln_p = ln_posteriors(likelihoods, class_prior(N_t, smoothing=smoothing))
     return [[math.exp(value) for value in row] for row in ln_p]
 
 
-def ln_train(counts: Counts, prior: float, lnfact: Sequence[float]) -> Learnt:
+def ln_train(
+    counts: Counts, prior: float, lnfact: Sequence[float], smoothing: float = 1
+) -> Learnt:
     """From one predictor's counts and arc prior to its table."""
-    dependent = ln_likelihood_dependent(counts, lnfact)  # Eq. 6′
-    independent = ln_likelihood_independent(counts, lnfact)  # Eq. 7′
+    if smoothing == 1:  # as in the appendix
+        dependent = ln_likelihood_dependent(counts, lnfact)  # Eq. 6′
+        independent = ln_likelihood_independent(counts, lnfact)  # Eq. 7′
+    else:
+        dependent = ln_dirichlet_likelihood(counts, smoothing)
+        independent = ln_dirichlet_likelihood([pooled(counts)], smoothing)
     arc = ln_arc_posterior(dependent, independent, prior)  # Eq. 4′
     no_arc = ln_no_arc_posterior(dependent, independent, prior)  # Eq. 5′
-    return Learnt(dependent, independent, arc, no_arc, ln_table(counts, arc, no_arc))
+    table = ln_table(counts, arc, no_arc, smoothing)
+    return Learnt(dependent, independent, arc, no_arc, table)
 
 
-def ln_table(counts: Counts, ln_arc: float, ln_no_arc: float) -> LnTable:
+def ln_table(
+    counts: Counts, ln_arc: float, ln_no_arc: float, smoothing: float = 1
+) -> LnTable:
     """ln P_a(x_i | t) for each class and value."""
-    ln_marginal, table = list(map(math.log, marginal_estimate(counts))), []
-    for conditional in conditional_estimate(counts):
+    ln_marginal = list(map(math.log, marginal_estimate(counts, smoothing=smoothing)))
+    table = []
+    for conditional in conditional_estimate(counts, smoothing=smoothing):
         row = []
         for ln_p, ln_m in zip(map(math.log, conditional), ln_marginal):
             row.append(ln_averaged_estimate(ln_arc, ln_p, ln_no_arc, ln_m))  # Eq. 3′

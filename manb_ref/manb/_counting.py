@@ -20,6 +20,11 @@ def count(
     return N_t, N_ijk
 
 
+def pooled(counts: Counts) -> list[int]:
+    """N_i*k: the counts of all classes together."""
+    return list(map(sum, zip(*counts)))
+
+
 def gaps_last(rows: Rows, r: Sequence[int]) -> list[list[int]]:
     """The rows with r_i in place of None, so that a gap can be looked up in a table."""
     return [[r_i if k is None else k for k, r_i in zip(row, r)] for row in rows]

@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 Real = TypeVar("Real", float, Fraction)
 
 
-def conditional_estimate(counts: Sequence[Sequence[Real]]) -> list[list[Real]]:
+def conditional_estimate(
+    counts: Sequence[Sequence[Real]], *, smoothing: Any = 1
+) -> list[list[Real]]:
     r"""P(x|t,D): A value's probability within one class.
 
     $$
@@ -17,7 +19,8 @@ def conditional_estimate(counts: Sequence[Sequence[Real]]) -> list[list[Real]]:
     If every distribution over the $r_i$ values is equally likely beforehand, the
     expected distribution afterwards is the counts with one added to each. So a
     value that a class has never shown keeps some probability. The result has a
-    row for each class $j$ and a column for each value $k$.
+    row for each class $j$ and a column for each value $k$. In all three estimates,
+    `smoothing` is added in place of the appendix's 1.
 
     >>> from fractions import Fraction
     >>> counts = [[3, 1, 0], [0, 1, 2]]
@@ -30,11 +33,13 @@ def conditional_estimate(counts: Sequence[Sequence[Real]]) -> list[list[Real]]:
     table = []
     for row in counts:
         r_i, N_ij = len(row), sum(row)
-        table.append([(N_ijk + 1) / (N_ij + r_i) for N_ijk in row])
+        table.append([(N_ijk + smoothing) / (N_ij + r_i * smoothing) for N_ijk in row])
     return table
 
 
-def marginal_estimate(counts: Sequence[Sequence[Real]]) -> list[Real]:
+def marginal_estimate(
+    counts: Sequence[Sequence[Real]], *, smoothing: Any = 1
+) -> list[Real]:
     r"""P(x|D): A value's probability, whatever the class.
 
     $$
@@ -52,10 +57,10 @@ def marginal_estimate(counts: Sequence[Sequence[Real]]) -> list[Real]:
     """
     pooled: list[Any] = list(map(sum, zip(*counts)))
     r_i, N_i = len(pooled), sum(pooled)
-    return [(N_ik + 1) / (N_i + r_i) for N_ik in pooled]
+    return [(N_ik + smoothing) / (N_i + r_i * smoothing) for N_ik in pooled]
 
 
-def class_prior(class_counts: Sequence[Real]) -> list[Real]:
+def class_prior(class_counts: Sequence[Real], *, smoothing: Any = 1) -> list[Real]:
     r"""P(t): A class's probability before any predictor is seen.
 
     $$
@@ -73,4 +78,4 @@ def class_prior(class_counts: Sequence[Real]) -> list[Real]:
     [Fraction(5, 9), Fraction(4, 9)]
     """
     r_T, N = len(class_counts), sum(class_counts)
-    return [(N_t + 1) / (N + r_T) for N_t in class_counts]
+    return [(N_t + smoothing) / (N + r_T * smoothing) for N_t in class_counts]

@@ -5,7 +5,7 @@ from fractions import Fraction
 from operator import getitem
 from typing import NamedTuple
 
-from ._counting import Counts, Rows, count, gaps_last
+from ._counting import Counts, Rows, count, gaps_last, pooled
 from ._estimates import class_prior, conditional_estimate, marginal_estimate
 from ._exponent import (
     arc_posterior,
@@ -16,6 +16,7 @@ from ._exponent import (
     no_arc_posterior,
     posterior,
 )
+from ._smoothed import dirichlet_likelihood
 
 Table = Sequence[Sequence[Fraction]]  # by class and value
 
@@ -40,6 +41,7 @@ def classify_exact(
     r: Sequence[int],
     r_T: int,
     arc_priors: Sequence[Fraction | float],
+    smoothing: Fraction | float = 1,
 ) -> list[list[Fraction]]:
     r"""Exact MANB: The whole algorithm, by Eq. 1 to 7.
 
@@ -57,24 +59,29 @@ def classify_exact(
     [[Fraction(1125, 4421), Fraction(3296, 4421)]]
     """
     N_t, N_ijk = count(rows, labels, r, r_T)
+    a = Fraction(str(smoothing))
     tables = [
-        train(counts, Fraction(str(prior))).table
+        train(counts, Fraction(str(prior)), a).table
         for counts, prior in zip(N_ijk, arc_priors, strict=True)
     ]
-    P_t = class_prior(list(map(Fraction, N_t)))
+    P_t = class_prior(list(map(Fraction, N_t)), smoothing=a)
     P_x = likelihoods(tables, r_T, gaps_last(queries, r))
     return [posterior(row, P_t) for row in P_x]  # Eq. 1
 
 
-def train(counts: Counts, prior: Fraction) -> Worked:
+def train(counts: Counts, prior: Fraction, smoothing: Fraction) -> Worked:
     """From one predictor's counts and arc prior to its table."""
-    dependent = likelihood_dependent(counts)  # Eq. 6
-    independent = likelihood_independent(counts)  # Eq. 7
+    if smoothing == 1:  # as in the appendix
+        dependent = likelihood_dependent(counts)  # Eq. 6
+        independent = likelihood_independent(counts)  # Eq. 7
+    else:
+        dependent = dirichlet_likelihood(counts, smoothing)
+        independent = dirichlet_likelihood([pooled(counts)], smoothing)
     arc = arc_posterior(dependent, independent, prior)  # Eq. 4
     no_arc = no_arc_posterior(dependent, independent, prior)  # Eq. 5
     fractions = [list(map(Fraction, row)) for row in counts]
-    conditional = conditional_estimate(fractions)
-    marginal = marginal_estimate(fractions)
+    conditional = conditional_estimate(fractions, smoothing=smoothing)
+    marginal = marginal_estimate(fractions, smoothing=smoothing)
     table = [
         [averaged_estimate(arc, p, no_arc, m) for p, m in zip(row, marginal)]  # Eq. 3
         for row in conditional

@@ -78,6 +78,8 @@ class Classifier:
 class NaiveBayes(Classifier):
     """Naive Bayes with add-one estimates: MANB with every arc prior at 1."""
 
+    smoothing: float = 1
+
     def predict_exact(self, X: Any) -> list[list[Fraction]]:
         """As `predict_proba`, but in fractions, from Eq. 1-7."""
         return fit_of(self, ManbFit).exact_posteriors(queries_for(self, X))
@@ -125,6 +127,7 @@ class Hybrid(LogisticRegression):
     select: Literal["all", "boundary"] = "boundary"
     threshold: float = 0.05
     lr_part: Names | None = None
+    smoothing: float = 1
 
 
 BY_NAME = {"manb": MANB, "nb": NaiveBayes, "lr": LogisticRegression, "hybrid": Hybrid}

@@ -18,11 +18,12 @@ def conventions(fit: Fit) -> dict[str, str]:
         if own := len(fit.arc_priors) - 1:
             used["arc prior"] += f", but {own} set by name"
     logistic = not isinstance(fit, ManbFit)
-    used["class prior"] = (
-        "the logistic intercept alone" if logistic else "(N_t + 1) / (N + r_T)"
-    )
+    a = "1" if settings.smoothing == 1 else f"{float(settings.smoothing):.15g}"
+    prior = "(N_t + 1) / (N + r_T)" if a == "1" else f"(N_t + {a}) / (N + {a} r_T)"
+    used["class prior"] = "the logistic intercept alone" if logistic else prior
     if settings.model != "lr":
-        used["estimates"] = "add one; r_i counts the values seen in training"
+        added = "one" if a == "1" else a
+        used["estimates"] = f"add {added}; r_i counts the values seen in training"
         if data.levels:
             used["estimates"] += ", or declared"
         used["missing"] = (

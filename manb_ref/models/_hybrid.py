@@ -80,7 +80,10 @@ def train_hybrid(start: Fit) -> HybridFit:
         terms=terms,
         rows=sum(map(sum, Y)),
         logistic=logistic,
-        estimates=[conditional_estimate(sample.counts(i)) for i in parts.nb],
+        estimates=[
+            conditional_estimate(sample.counts(i), smoothing=float(settings.smoothing))
+            for i in parts.nb
+        ],
     )
 
 

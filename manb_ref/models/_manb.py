@@ -77,21 +77,30 @@ class ManbFit(Fit):
         ]
 
     def worked(self, i: int) -> _exact.Worked:
-        return _exact.train(with_a_level(self.data.N_ijk(i)), self.arc_prior(i))
+        return _exact.train(
+            with_a_level(self.data.N_ijk(i)), self.arc_prior(i), self.settings.smoothing
+        )
 
     def exact_class_prior(self) -> list[Fraction]:
-        return class_prior(list(map(Fraction, self.data.classes.counts)))
+        return class_prior(
+            list(map(Fraction, self.data.classes.counts)),
+            smoothing=self.settings.smoothing,
+        )
 
     def exact_work(self, rows: int) -> float:
         """Reducing a fraction takes about the square of its length in bits."""
         N, n = len(self.data.table), len(self.selected)
-        bits = 2 * n * math.log(N)
+        length = math.log(
+            N * max(self.settings.smoothing.as_integer_ratio())
+        )  # of a factor
+        bits, smoothed = 2 * n * length, self.settings.smoothing != 1
         for i, one in zip(self.selected, self.learnt):
             if 0 < (prior := self.arc_prior(i)) < 1:  # else the factorials cancel
                 bits += (
                     math.log(prior.denominator) - one.ln_independent - one.ln_dependent
                 )
-        return rows * len(self.class_prior) * bits**2 + n * (N * math.log(N)) ** 2
+                bits += smoothed * N * length
+        return rows * len(self.class_prior) * bits**2 + n * (N * length) ** 2
 
     def ranking(self) -> list[RankedPredictor]:
         ranked = [
@@ -107,16 +116,16 @@ def train_manb(start: Fit) -> ManbFit:
     data, selected, priors = start.data, start.selected, _arc_priors(start)
     floats = {i: float(prior) for i, prior in priors.items()}
     most = max(len(coding.levels) for coding in data.codings) + 1
-    lnfact = lnfact_table(len(data.table) + most)
+    lnfact, a = lnfact_table(len(data.table) + most), float(start.settings.smoothing)
     learnt = [
-        ln_train(with_a_level(data.N_ijk(i)), floats.get(i, floats[None]), lnfact)
+        ln_train(with_a_level(data.N_ijk(i)), floats.get(i, floats[None]), lnfact, a)
         for i in track(selected, "scoring: predictor", len(selected))
     ]
     return ManbFit(
         **vars(start),
         arc_priors=priors,
         lnfact=lnfact,
-        class_prior=class_prior(data.classes.counts),
+        class_prior=class_prior(data.classes.counts, smoothing=a),
         learnt=learnt,
     )
 

@@ -25,6 +25,7 @@ class Settings:
     data: DataOptions
     search: SearchOptions | None  # None to use all predictors
     arc_priors: Mapping[Name | None, Fraction]  # the key None is for the rest
+    smoothing: Fraction
     ridge: float
     drop_incomplete: bool
     threshold: float
@@ -42,12 +43,19 @@ def checked(model: str, given: Mapping[str, Any]) -> Settings:
         data=_data_options(given),
         search=_search_options(given),
         arc_priors={name: parse_prior(prior) for name, prior in priors.items()},
+        smoothing=_smoothing(given.get("smoothing", 1)),
         ridge=check.real("--ridge", given.get("ridge", 0), 0, 1e100),
         drop_incomplete=check.choice("--lr-missing", lr_missing, ["impute", "drop"])
         == "drop",
         threshold=check.real("--threshold", given.get("threshold", 0), 0, 1),
         lr_part=None if lr_part is None else check.columns("--lr-part", lr_part),
     )
+
+
+def _smoothing(value: Any) -> Fraction:
+    """Past a million, the log gammas of Eq. 6′ would cancel to too few digits."""
+    number = check.real("--smoothing", value, 1e-100, 1e6)
+    return value if isinstance(value, Fraction) else Fraction(str(number))
 
 
 def _data_options(given: Mapping[str, Any]) -> DataOptions:

@@ -44,7 +44,7 @@ def _manb(
     learnt = [ln_train(N, prior, lnfact) for N, prior in zip(N_ijk, arc_priors)]
     tables, xs = [one.ln_table for one in learnt], gaps_last(queries, r)
     answer = {"counts": N_ijk, "class_prior": class_prior} | {
-        key: list(map(read, N_ijk, arc_priors, learnt))
+        key: list(map(read, N_ijk, arc_priors, learnt, [1] * len(r)))
         for key, read in TABLES.items()
         if key != "arc_prior"
     }

@@ -18,17 +18,20 @@ from ..models._manb import ManbFit
 
 FORMAT = "manb_ref-trace-1"
 Values = dict[str, Any]
-# What MANB's trace has for each predictor, from its counts, arc prior and what was learnt.
-TABLES: dict[str, Callable[[Counts, float, Learnt], Any]] = {
-    "counts": lambda N, prior, learnt: N,
-    "conditional_estimate": lambda N, prior, learnt: conditional_estimate(N),
-    "marginal_estimate": lambda N, prior, learnt: marginal_estimate(N),
-    "arc_prior": lambda N, prior, learnt: prior,
-    "ln_eq6": lambda N, prior, learnt: learnt.ln_dependent,
-    "ln_eq7": lambda N, prior, learnt: learnt.ln_independent,
-    "ln_eq4": lambda N, prior, learnt: learnt.ln_arc,
-    "ln_eq5": lambda N, prior, learnt: learnt.ln_no_arc,
-    "ln_eq3": lambda N, prior, learnt: [row[: len(N[0])] for row in learnt.ln_table],
+# What MANB's trace has for each predictor, from its counts N, its arc prior, what was
+# learnt, and the smoothing a.
+TABLES: dict[str, Callable[[Counts, float, Learnt, float], Any]] = {
+    "counts": lambda N, prior, one, a: N,
+    "conditional_estimate": lambda N, prior, one, a: conditional_estimate(
+        N, smoothing=a
+    ),
+    "marginal_estimate": lambda N, prior, one, a: marginal_estimate(N, smoothing=a),
+    "arc_prior": lambda N, prior, one, a: prior,
+    "ln_eq6": lambda N, prior, one, a: one.ln_dependent,
+    "ln_eq7": lambda N, prior, one, a: one.ln_independent,
+    "ln_eq4": lambda N, prior, one, a: one.ln_arc,
+    "ln_eq5": lambda N, prior, one, a: one.ln_no_arc,
+    "ln_eq3": lambda N, prior, one, a: [row[: len(N[0])] for row in one.ln_table],
 }
 
 
@@ -70,14 +73,14 @@ def traced(fit: Fit, queries: Queries | None) -> Values:
 
 
 def _manb(fit: ManbFit, queries: Queries | None) -> Values:
-    used = set[int]()
+    used, a = set[int](), float(fit.settings.smoothing)
     values: Values = {"class_prior": fit.class_prior, "lnfact": {}}
     values |= {key: {} for key in TABLES}
     for i, learnt in zip(fit.selected, fit.learnt):
         counts, prior = fit.data.N_ijk(i), float(fit.arc_prior(i))
         for key, read in TABLES.items():
-            values[key][fit.data.names[i]] = read(counts, prior, learnt)
-        if r_i := len(counts[0]):
+            values[key][fit.data.names[i]] = read(counts, prior, learnt, a)
+        if a == 1 and (r_i := len(counts[0])):
             for row in [*counts, list(map(sum, zip(*counts)))]:
                 used.update(row, (r_i - 1, sum(row) + r_i - 1))
     values["lnfact"] = {str(w): fit.lnfact[w] for w in sorted(used)}

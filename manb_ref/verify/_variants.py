@@ -119,7 +119,7 @@ class ManbVariants:
             learnt = _learnt(with_a_level(counts), prior, lnfact, causes)
             tables.append(learnt.ln_table)
             for key in wanted:
-                values[key][fit.data.names[i]] = TABLES[key](counts, prior, learnt)
+                values[key][fit.data.names[i]] = TABLES[key](counts, prior, learnt, 1)
         if causes.keys() & _RELEVELLING:
             values |= {"levels": None, "cut_points": None}
         xs = ([codes[row] for _, codes in prepared] for row in rows)

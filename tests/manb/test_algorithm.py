@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from manb_ref import MANB, manb
+from manb_ref.verify import trace
 
 pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
 ROWS = [[0, 0], [0, 0], [0, 1], [1, 0], [1, 1], [2, 1], [2, 0]]
@@ -74,3 +75,41 @@ def test_the_reference_runs_alone_in_an_empty_package(tmp_path):
     """
     out = subprocess.check_output([sys.executable, "-SE", "-c", code], cwd=tmp_path)
     assert out.split() == [b"3296/4421", b"3296.0", b"21.0"]
+
+
+@given(
+    st.lists(
+        st.lists(st.integers(0, 30), min_size=3, max_size=3), min_size=1, max_size=3
+    )
+)
+def test_the_smoothed_scores_are_equations_6_and_7_at_one(counts):
+    pooled, lnfact = [list(map(sum, zip(*counts)))], manb.lnfact_table(300)
+    assert manb.dirichlet_likelihood(counts, 1) == manb.likelihood_dependent(counts)
+    assert manb.dirichlet_likelihood(pooled, 1) == manb.likelihood_independent(counts)
+    assert [manb.ln_dirichlet_likelihood(N, 1) for N in (counts, pooled)] == approx(
+        [
+            manb.ln_likelihood_dependent(counts, lnfact),
+            manb.ln_likelihood_independent(counts, lnfact),
+        ],
+        abs=1e-11,
+    )
+
+
+def test_a_weight_of_a_half_worked_out_step_by_step():
+    # Counts (2, 0) and (0, 1). Eq. 6: 3/8 x 1/2 = 3/16. Eq. 7: (3/4 x 1/2) / 6 = 1/16.
+    # So the arc has 3/4. Value 0 has 5/6 and 1/4, or 5/8 pooled; Eq. 3: 25/32, 11/32.
+    # P(t) is 5/8 and 3/8, so the joints are as 125 to 33.
+    rows, labels, expected = [[0], [0], [1]], [0, 0, 1], [F(125, 158), F(33, 158)]
+    given = {"r": [2], "r_T": 2, "arc_priors": [0.5], "smoothing": 0.5}
+    model = MANB(smoothing=0.5).fit(rows, labels)
+    assert manb.classify_exact(rows, labels, [[0]], **given) == [expected]
+    assert model.predict_exact([[0]]) == [expected]
+    for found in (
+        manb.classify(rows, labels, [[0]], **given),
+        model.predict_proba([[0]]),
+    ):
+        assert found == [approx(expected, rel=1e-14)]
+    assert trace(model)["lnfact"] == {}
+    assert trace(model)["conditional_estimate"] == {
+        "0": [[5 / 6, 1 / 6], [1 / 4, 3 / 4]]
+    }

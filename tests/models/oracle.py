@@ -6,7 +6,7 @@ this file joins them as the docs say. A row is a dict of texts, and a column is 
 
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -27,6 +27,7 @@ DEFAULTS = {
     "tests": None,
     "alpha": 0.05,
     "arc_prior": 0.5,
+    "smoothing": 1,
     "ridge": 0,
     "lr_missing": "impute",
     "threshold": 0.05,
@@ -98,6 +99,7 @@ CASES = [
     ({}, {"arc_prior": 0.1}, ["manb"]),
     ({}, {"arc_prior": {"ward": 0.99, "fever": 0.001}}, ["manb"]),
     (BOUNDARY, {"arc_prior": {"grade": 0.01, None: 0.9}}, ["manb"]),
+    ({}, {"smoothing": 0.25}, ["manb", "nb", "hybrid"]),
     ({}, {"ridge": 3}, ["lr", "hybrid"]),
     ({}, {"lr_missing": "drop"}, ["lr", "hybrid"]),
     ({}, {"threshold": 0.9}, ["hybrid"]),
@@ -141,7 +143,7 @@ def solve(model, training, queries, **options):
         found.boundary = [column.name for column in chosen]
     if model in ("manb", "nb"):
         priors = [_arc_prior(c.name, o) if model == "manb" else 1 for c in chosen]
-        steps = _manb(chosen, priors, y, len(queries))
+        steps = _manb(chosen, priors, y, len(queries), o.smoothing)
         found.ln_p = steps["ln_eq1"]
         found.arcs = {
             column.name: (math.exp(arc), arc - no_arc, eq6 - eq7)
@@ -154,7 +156,7 @@ def solve(model, training, queries, **options):
     nb = [column for column in chosen if column not in lr]
     found.lr_part, found.nb_part = ([c.name for c in part] for part in (lr, nb))
     found.fit, scores = _logistic(lr, y, len(queries), o)
-    factors = _manb(nb, [1] * len(nb), y, len(queries))["ln_eq2"]
+    factors = _manb(nb, [1] * len(nb), y, len(queries), o.smoothing)["ln_eq2"]
     found.ln_p = [
         independent.normalised([a + b for a, b in zip(*pair)])
         for pair in zip(scores, factors)
@@ -262,7 +264,9 @@ def _arc_prior(name, o):
     return o.arc_prior
 
 
-def _manb(columns, priors, y, queries):
+def _manb(columns, priors, y, queries, a):
+    if a != 1:
+        return _smoothed(columns, priors, y, queries, a)
     N, r_T = len(y), max(y) + 1
     rows = [[column.nb[m] for column in columns] for m in range(N + queries)]
     class_prior = [(y.count(t) + 1) / (N + r_T) for t in range(r_T)]
@@ -271,6 +275,35 @@ def _manb(columns, priors, y, queries):
         return {"ln_eq1": [ln_prior] * queries, "ln_eq2": [[0] * r_T] * queries}
     r = [column.r_nb for column in columns]
     return independent.manb((), r_T, r, priors, class_prior, rows[:N], y, rows[N:])
+
+
+def _smoothed(columns, priors, y, queries, a):
+    """MANB with the weight a, by predicting each training value from those before it."""
+    classes, steps = range(max(y) + 1), defaultdict(list)
+    eq2 = [[0.0 for _ in classes] for _ in range(queries)]
+    for column, prior in zip(columns, priors):
+        seen, eq6, eq7 = Counter(), 0.0, 0.0
+
+        def chance(t, k, seen=seen, r=column.r_nb):
+            return (seen[t, k] + a) / (seen[t] + r * a)
+
+        for t, k in zip(y, column.nb):
+            if k is not None:
+                eq6, eq7 = (
+                    eq6 + math.log(chance(t, k)),
+                    eq7 + math.log(chance("all", k)),
+                )
+                seen.update([t, (t, k), "all", ("all", k)])
+        no_arc = math.log(1 - prior) + eq7 if prior < 1 else -math.inf
+        eq4, eq5 = independent.normalised([math.log(prior) + eq6, no_arc])
+        for number, value in zip((4, 5, 6, 7), (eq4, eq5, eq6, eq7)):
+            steps[f"ln_eq{number}"].append(value)
+        for row, k in zip(eq2, column.nb[len(y) :]):
+            for t in classes if k is not None else ():
+                mixed = math.exp(eq4) * chance(t, k) + math.exp(eq5) * chance("all", k)
+                row[t] += math.log(mixed)
+    joints = [[v + math.log(y.count(t) + a) for t, v in enumerate(row)] for row in eq2]
+    return steps | {"ln_eq2": eq2, "ln_eq1": list(map(independent.normalised, joints))}
 
 
 def nor_mi(x, z, y):

@@ -74,12 +74,12 @@ def test_normi_moves_one_feature_as_in_the_paper(shared, name, a, b, value):
 
 
 def test_bnclassify(shared):
-    cases = [c for c in recorded(shared, "manb.json")["cases"] if c["smooth"] == 1]
-    assert len(cases) == 7
+    cases = recorded(shared, "manb.json")["cases"]
+    assert sum(c["smooth"] == 1 for c in cases) == 7 < len(cases)
     for case in cases:
         rows = rows_of(shared, case, gap="neither")
         train, test = (rows, rows[:20]) if case["n"] > 60 else (rows[::29], rows[-20:])
-        model = MANB(arc_prior=case["arc_prior"]).fit(train)
+        model = MANB(arc_prior=case["arc_prior"], smoothing=case["smooth"]).fit(train)
         assert model.classes_ == case["classes"]
         assert trace(model)["class_prior"] == approx(case["class_prior"], rel=1e-10)
         arcs = {line.predictor: line.posterior for line in model.rank()}
