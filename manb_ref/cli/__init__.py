@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from .._messages import InputError, collecting
-from . import _classify, _verify
+from . import _classify, _explain, _verify
 from ._arguments import parse
 from ._output import Result, printable
 
@@ -15,6 +15,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "predict": _classify.predict,
+    "explain": _explain.explain,
     "rank": _classify.rank,
     "evaluate": _classify.evaluate,
     "trace": _verify.trace,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -59,9 +60,14 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[
     yield text.getvalue()
 
 
-def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+def aligned(rows: Sequence[Sequence[str]], right: float = math.inf) -> list[str]:
+    """A plain table. The columns from the position `right` on are flush right."""
+    columns = []
+    for j, column in enumerate(zip(*rows)):
+        texts = list(map(printable, column))
+        width, pad = max(map(len, texts)), str.ljust if j < right else str.rjust
+        columns.append([pad(text, width) for text in texts])
+    return ["  ".join(row).rstrip() for row in zip(*columns)]
 
 
 def figure(value: float | None) -> str:

@@ -1,0 +1,127 @@
+"""`explain`: one prediction as a base and a term for each predictor, read from the fit."""
+
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ..data._options import whole
+from ..data._queries import Queries
+from ..hybrid._algorithm import ln_nb_factors, lr_scores
+from ..models._classifiers import Classifier, fit_of, queries_for
+from ..models._fit import Fit
+from ..models._hybrid import HybridFit, level_name
+from ..models._manb import ManbFit
+
+FORMAT = "manb_ref-explain-1"
+Factors = dict[int, Sequence[float]]  # by predictor, then by class; in logarithms
+
+
+def explain(model: Classifier, X: Any, row: int = 1, top: int = 10) -> dict[str, Any]:
+    """What `manb-ref explain --json` prints, for a fitted model and a row of X, from 1.
+
+    `terms` are the `top` that move the odds most. With `base` and `rest` they add up
+    to logarithms whose normalised exponentials are the probabilities. A logistic term
+    is measured from the training mean, so that a gap adds 0 in every model.
+    """
+    return explained(fit_of(model, Fit), queries_for(model, X), row, top)
+
+
+def explained(fit: Fit, queries: Queries, row: int, top: int) -> dict[str, Any]:
+    row, top = whole("--row", row, 1, len(queries)), whole("--top", top, 1, 10**9)
+    if isinstance(fit, HybridFit):
+        base, factors = _hybrid_factors(fit, queries, row - 1)
+    elif isinstance(fit, ManbFit):
+        base, factors = _manb_factors(fit, queries, row - 1)
+    strongest = heapq.nsmallest(
+        top, factors, key=lambda i: (min(factors[i]) - max(factors[i]), i)
+    )
+    terms = [_term(fit, queries, row - 1, i, factors.pop(i)) for i in strongest]
+    return {
+        "format": FORMAT,
+        "row": row,
+        "classes": list(fit.data.classes.coding.levels),
+        "base": base,
+        "terms": terms,
+        "rest": [math.fsum(f[t] for f in factors.values()) for t in range(len(base))],
+        "probabilities": list(map(math.exp, fit.ln_posteriors(queries)[row - 1])),
+    }
+
+
+def cell(queries: Queries, index: int, i: int) -> tuple[str | None, str | None]:
+    """Predictor i's text, None if missing; and its level, None if it has none."""
+    data, column, k = queries.data, queries.columns[i], queries.codes[i][index]
+    text, coding = column.values[column.codes[index]], data.codings[i]
+    missing = coding.key(text, queries.table.heading.decimal_comma) is None
+    known = k < len(coding.levels) + data.missing_level
+    return None if missing else text, level_name(data, i, k) if known else None
+
+
+def _manb_factors(
+    fit: ManbFit, queries: Queries, index: int
+) -> tuple[list[float], Factors]:
+    """The terms of Eq. 1′ and 2′."""
+    factors: Factors = {}
+    for i, learnt in zip(fit.selected, fit.learnt):
+        k = queries.codes[i][index]
+        factors[i] = [ln_p[k] if k < len(ln_p) else 0.0 for ln_p in learnt.ln_table]
+    return list(map(math.log, fit.class_prior)), factors
+
+
+def _hybrid_factors(
+    fit: HybridFit, queries: Queries, index: int
+) -> tuple[list[float], Factors]:
+    """The terms of Eq. 0.4′. The base is Eq. 0.1 at the training means."""
+    means = [mean for feature in fit.features for mean in feature.means]
+    (base,) = lr_scores(fit.logistic.coefficients, [means])
+    e = [queries.codes[i][index] for i in fit.parts.nb]
+    (by_class,) = ln_nb_factors(fit.estimates, len(base), [e])
+    factors: Factors = dict(zip(fit.parts.nb, zip(*by_class)))
+    f = next(islice(fit.design_rows(queries), index, None))
+    for i, span in _spans(fit):
+        slopes = [[0.0, *beta[1:][span]] for beta in fit.logistic.coefficients]
+        offsets = [x - mean for x, mean in zip(f[span], means[span])]
+        (factors[i],) = lr_scores(slopes, [offsets])
+    return base, factors
+
+
+def _spans(fit: HybridFit) -> Iterator[tuple[int, slice]]:
+    """Where each feature of the LR part is in a design row."""
+    start = 0
+    for feature in fit.features:
+        yield feature.i, slice(start, start := start + len(feature.means))
+
+
+def _term(
+    fit: Fit, queries: Queries, index: int, i: int, ln_factor: Sequence[float]
+) -> dict[str, Any]:
+    (value, level), k = cell(queries, index, i), queries.codes[i][index]
+    term = {"predictor": fit.data.names[i], "value": value, "ln_factor": [*ln_factor]}
+    if level is None:
+        return term
+    if isinstance(fit, HybridFit) and i in fit.parts.lr:
+        return term | _coefficient(fit, i, k)
+    counts = fit.data.N_ijk(i)
+    evidence: dict[str, Any] = {
+        "level": level,
+        "counts": [row[k] for row in counts],
+        "totals": list(map(sum, counts)),
+    }
+    if isinstance(fit, ManbFit) and fit.settings.model == "manb":
+        evidence["arc_posterior"] = math.exp(fit.learnt[fit.selected.index(i)].ln_arc)
+    return term | evidence
+
+
+def _coefficient(fit: HybridFit, i: int, k: int) -> dict[str, Any]:
+    """By class: the slope of a number, or the coefficient of level k if it has one."""
+    feature, span = fit.features[fit.parts.lr.index(i)], dict(_spans(fit))[i]
+    slopes = [beta[1:][span] for beta in fit.logistic.coefficients]
+    if feature.levels is None:
+        if k == len(fit.data.codings[i].levels):  # MISSING is no level of a number
+            return {}
+        return {"coefficient": [0.0, *(b for (b,) in slopes)], "mean": feature.means[0]}
+    if k not in feature.levels:
+        return {}
+    at = feature.levels.index(k)
+    return {"coefficient": [0.0, *([0.0, *beta][at] for beta in slopes)]}
