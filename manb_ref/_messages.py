@@ -1,16 +1,35 @@
 """The package's error and its notes."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+_NOT_KEYWORDS = {
+    "header": "header=True",
+    "no-header": "header=False",
+    "exact": "predict_exact",
+    "log": "predict_log_proba",
+}
 
-class InputError(ValueError):
+
+class _Message(Exception):
+    """`args[0]` names the command's flags. In Python, their keywords are added."""
+
+    def __str__(self) -> str:
+        text = super().__str__()
+        ours = re.sub(r"""(?<!\w)('.*?'|".*?")|(?i:plink[ '2]).*""", "", text)
+        flags = dict.fromkeys(re.findall(r"(?<!\S)--([a-z][a-z-]+)", ours))
+        keywords = [_NOT_KEYWORDS.get(f, f.replace("-", "_") + "=") for f in flags]
+        return f"{text} (in Python: {', '.join(keywords)})" if keywords else text
+
+
+class InputError(_Message, ValueError):
     """Data or options that cannot be used. The message names the cause."""
 
 
-class Note(UserWarning):
+class Note(_Message, UserWarning):
     """Something the user should know about a result that was still produced."""
 
     kind = ""  # the same for notes that differ only in their particulars

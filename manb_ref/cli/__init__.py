@@ -39,11 +39,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = parse(sys.argv[1:] if argv is None else argv)
         with collecting() as notes:
             result = _COMMANDS[args.command](args)
-        _write(result, [f"note: {text}" for text in dict.fromkeys(map(str, notes))])
+        _write(
+            result,
+            [f"note: {text}" for text in dict.fromkeys(n.args[0] for n in notes)],
+        )
         return result.status
     except (InputError, OSError, MemoryError) as error:
         print(
-            f"manb-ref: error: {printable(str(error) or 'out of memory')}",
+            f"manb-ref: error: {printable((error.args[0] if isinstance(error, InputError) else str(error)) or 'out of memory')}",
             file=sys.stderr,
         )
         return 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .._messages import InputError, note, plural, quote, some
-from ._coding import Coding, learn_coding
+from ._coding import MAX_CATEGORICAL, Coding, learn_coding
 from ._column import pack
 from ._table import Table
 
@@ -48,16 +48,18 @@ def learn_classes(
         note("no class", f"{where}: no class, so left out ({such})")
         rows = [row for row in rows if y[row] < r_T]
         y = pack(map(y.__getitem__, rows), r_T)
-    lone = [
-        f"{quote(label)} ({table.where(firsts[t])})"
-        for t, label in enumerate(coding.levels)
-        if sizes[t] == 1
-    ]
-    if lone:
+    lone = [t for t in range(r_T) if sizes[t] == 1]
+    if _measured(coding, len(y), len(lone)):
         note(
-            "lone class",
-            f"a class with one row, perhaps of units or totals: {some(lone)}",
+            "measured class",
+            f"the class column {quote(name)} has {r_T:,} values in {len(y):,} rows, so it looks "
+            "like a measurement or an ID; name the class with --target",
         )
+    elif lone:
+        where = some(
+            [f"{quote(coding.levels[t])} ({table.where(firsts[t])})" for t in lone]
+        )
+        note("lone class", f"a class with one row, perhaps of units or totals: {where}")
     labels: Sequence[Any] = coding.levels
     if table.objects is not None:
         given = list(table.objects[j])
@@ -66,3 +68,12 @@ def learn_classes(
             for x in map(given.__getitem__, firsts)
         ]
     return Classes(name, coding, labels, [sizes[t] for t in range(r_T)], rows, y)
+
+
+def _measured(coding: Coding, rows: int, lone: int) -> bool:
+    """Whether most classes have one row; or they are many numbers, each of few rows."""
+    r_T = len(coding.levels)
+    fractions = any(not isinstance(key, str) and key % 1 for key in coding.index)
+    many_numbers = coding.by_number and r_T > MAX_CATEGORICAL
+    thin = fractions or lone > 2 or r_T**2 > 2 * rows
+    return lone > max(3, r_T / 2) or (many_numbers and thin)

@@ -14,7 +14,7 @@ MAX_CATEGORICAL = 10  # distinct whole numbers
 _LEADING_ZERO = re.compile(r"[-+]?0\d")
 
 Key = str | float
-Kind = Literal["detect", "numeric", "categorical", "class"]
+Kind = Literal["detect", "numeric", "categorical", "class", "sex"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Coding:
     def numbers(self, column: Column, decimal_comma: bool) -> list[float | None]:
         """Each row's number, or None."""
         keys = (self.key(text, decimal_comma) for text in column.values)
-        found = [None if isinstance(key, str | None) else float(key) for key in keys]
+        found = [None if isinstance(key, str | None) else key for key in keys]
         return list(map(found.__getitem__, column.codes))
 
     def with_cuts(self, cuts: Sequence[float]) -> "Coding":
@@ -83,6 +83,8 @@ def learn_coding(
     sort: bool = True,
 ) -> Coding:
     """The coding for a column of these texts. A numeric one still lacks its bins."""
+    if kind == "sex":  # as PLINK codes it
+        gaps = replace(gaps, na=gaps.na | {0, -9})
     texts = [text for text in texts if gaps.key(text, decimal_comma) is not None]
     values = [number(text, decimal_comma) for text in texts if not is_na_word(text)]
     numbers = {value for value in values if value is not None}

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from .._messages import InputError, note, quote
+from .._messages import InputError, note, quote, quoted
 from .._progress import track
 from ._classes import Classes, learn_classes
 from ._coding import Coding, gaps_only, learn_coding
 from ._counting import ClassCounter
 from ._doubts import Typed, doubts, note_doubts
 from ._mdl import mdl_cuts
-from ._roles import DataOptions, Roles, Type, find_roles
+from ._roles import PHENOTYPE, DataOptions, Roles, Type, find_roles, het_columns
 from ._table import Table
 
 
@@ -24,6 +24,7 @@ class Dataset:
     table: Table  # column i is predictor i
     gaps: Coding  # knows what is missing
     missing_level: bool
+    allow_absent: bool
     codings: Sequence[Coding] = ()
     counts: Sequence[list[list[int]]] = ()  # by predictor, class and level
 
@@ -65,19 +66,39 @@ def make_dataset(
     roles = find_roles(table.heading, options, has_target=labels is None)
     gaps = gaps_only([*table.heading.na, *options.na], options.ignore_case)
     source, j = (table, roles.target or 0) if labels is None else (labels, 0)
-    phenotype = roles.plink and roles.target == 5
+    phenotype = table.heading.plink and roles.target == PHENOTYPE
     classes = learn_classes(source, j, gaps, phenotype, fewest_classes)
     predictors = replace(table.select(roles.predictors), empty_lines=())
-    if labels is not None and (leak := predictors.heading.find("class")) is not None:  # noqa: SIM102
-        if predictors[leak] == labels[0]:
-            name = quote(predictors.names[leak])
-            note("leak", f"the predictor {name} is y itself; drop it, or give no y")
+    _note_roles(roles, predictors, labels)
     if len(classes.rows) < len(table):
         predictors = predictors.take(classes.rows)
-    comma = source.heading.decimal_comma
-    target = Typed(classes.name, source.columns[j], "class", classes.coding, comma)
-    uncoded = Dataset(roles, classes, predictors, gaps, options.missing_level)
+    target = Typed(
+        classes.name, source.columns[j], "class", classes.coding, source.heading
+    )
+    uncoded = Dataset(
+        roles, classes, predictors, gaps, options.missing_level, options.allow_absent
+    )
     return coded(uncoded, roles.types, [(classes.name, doubts(target))])
+
+
+def _note_roles(roles: Roles, predictors: Table, labels: Table | None) -> None:
+    heading, find = roles.heading, predictors.heading.find
+    leak = None if labels is None else find("class")
+    if labels is not None and leak is not None and predictors[leak] == labels[0]:
+        name = quote(predictors.names[leak])
+        note("leak", f"the predictor {name} is y itself; drop it, or give no y")
+    if roles.target_guessed and (i := find("PHENOTYPE")) is not None:
+        note(
+            "phenotype",
+            f"{heading.source}: not a .raw, so the class is the last column, "
+            f"{quote(heading.names[-1])}; for the other, give --target {predictors.names[i]}",
+        )
+    if het := het_columns(heading):
+        names = quoted(heading.names[j] for j in het)
+        note(
+            "het",
+            f"{heading.source}: left out, as each would count its SNP twice: {names}",
+        )
 
 
 class _Reading(NamedTuple):
@@ -128,6 +149,6 @@ def _read(data: Dataset, i: int, kind: Type) -> _Reading:
         text, name = quote(column.values[column.codes[row]]), quote(data.names[i])
         what = "a number" if coding.numeric else "one of its --levels"
         raise InputError(f"{data.table.where(row)}: {text} in {name} is not {what}")
-    return _Reading(
-        coding, codes, doubts(Typed(data.names[i], column, kind, coding, comma))
-    )
+    heading, level = data.table.heading, data.missing_level
+    typed = Typed(data.names[i], column, kind, coding, heading, level)
+    return _Reading(coding, codes, doubts(typed))

@@ -8,14 +8,26 @@ from typing import NamedTuple
 
 from .._messages import note, quote, some
 from ._cells import is_na_word, number
-from ._coding import Coding
+from ._coding import Coding, Key
 from ._column import Column
 from ._roles import Type
+from ._table import Heading
 
 _NEARLY_A_NUMBER = re.compile(
     r"(?!\d+\.\d\d?\.\d)"  # not a date
     r"[-+−(<>~$€£ ]*\d[\d.,' \xa0\u202f]*[-)%$€£]?[^\W\d]{0,3}"
 )
+# What SAS, Stata, SPSS, VCF and genotyping arrays write for a gap: . .a #NULL! ./. --
+_MARK = re.compile(
+    r"[-./|_?* ]+|\.[a-z]|\.[/|]\d|\d[/|]\.|#null!|<na>|\\N|no[ _-]?call", re.I
+)
+_NO_CALL = re.compile(r"[0N][ /|]?[0N]?|NC")  # a gap only among genotypes in letters
+_LETTERS = re.compile(r"[ACGTBDI][ /|]?[ACGTBDI]")
+_GENOTYPE = re.compile(r"(\d|[ACGTBDI])[ /|_:]?(\d|[ACGTBDI])")
+_ROW_NUMBERS = re.compile(
+    r"Unnamed: ?\d[\d._]*|\.\.\.\d|level_0|__index_level_0__|(?i:row[._ ]?(names?|nr|number))"
+)
+_ROW_NUMBERS_IF_FIRST = re.compile(r"X(\.?\d)?|V1|rn|_c0|Column1|(?i:index|obs|row)")
 
 
 class Typed(NamedTuple):
@@ -25,18 +37,17 @@ class Typed(NamedTuple):
     column: Column
     type: Type
     coding: Coding
-    decimal_comma: bool
+    heading: Heading
+    missing_level: bool = False
 
     def words(self) -> Sequence[str]:
         """Its levels, unless it is a column of numbers."""
         return () if self.coding.among_numbers else self.coding.levels
 
-    def distinct(self) -> set[float | str | None]:
-        """Its values, without gaps."""
-        keys = {
-            self.coding.key(text, self.decimal_comma) for text in self.column.values
-        }
-        return keys - {None}
+    def keys(self) -> dict[Key | None, str]:
+        """Its texts, by what they are compared by. None is a gap."""
+        comma = self.heading.decimal_comma
+        return {self.coding.key(text, comma): text for text in self.column.values}
 
 
 class Doubt(NamedTuple):
@@ -46,6 +57,59 @@ class Doubt(NamedTuple):
 
 def _na_words(c: Typed) -> Iterable[str]:
     return filter(is_na_word, c.words())
+
+
+def _gap_marks(c: Typed) -> list[str]:
+    """Values that other programs write for a gap, in a column where they stand out."""
+    found = {key: text for key, text in c.keys().items() if key is not None}
+    words = [] if c.coding.numeric else list(found.values())
+    marks = [] if "+" in "".join(words) else list(filter(_MARK.fullmatch, words))
+    calls = [x for x in words if not (_MARK.fullmatch(x) or _NO_CALL.fullmatch(x))]
+    if calls and all(map(_LETTERS.fullmatch, calls)):
+        marks += [x for x in words if _NO_CALL.fullmatch(x)]
+    numbers = sorted(key for key in found if not isinstance(key, str))
+    if len(numbers) > 2:
+        low, high = numbers[0], numbers[-1]
+        if (_all_nines(-low) and numbers[1] >= 0) or numbers == [-1, 0, 1, 2]:
+            marks.append(found[low])
+        if _all_nines(high) and high > 1.5 * max(numbers[-2], -low):
+            rows = c.column.codes.count(c.column.values.index(found[high]))
+            if rows > 1 or not c.coding.numeric:  # else it may well be an outlier
+                marks.append(found[high])
+    return marks
+
+
+def could_be_gap(text: str) -> bool:
+    marked = _MARK.fullmatch(text) or _NO_CALL.fullmatch(text) or is_na_word(text)
+    return bool(marked) or _all_nines(abs(number(text) or 0))
+
+
+def _all_nines(value: float) -> bool:
+    return value in (9, 99, 999, 9999)
+
+
+def _other_order(c: Typed) -> Iterator[str]:
+    """0/1 and 1/0, or AG and GA, in a column of genotypes."""
+    marks = set(_gap_marks(c)) if c.words() else set()
+    calls = [_GENOTYPE.fullmatch(x) for x in c.words() if x not in marks]
+    seen: dict[frozenset[str], str] = {}
+    for call in filter(None, calls if all(calls) else []):
+        if seen.setdefault(frozenset(call.groups()), call[0]) != call[0]:
+            yield call[0]
+
+
+def _own_name(c: Typed) -> list[str]:
+    from_header = c.type == "class" and c.heading.named and c.heading.delimiter
+    return [c.name] if from_header and c.name in c.column.values else []
+
+
+def _row_numbers(c: Typed) -> list[str]:
+    """Whole numbers, under a name that pandas, R and others give their row numbers."""
+    sure = _ROW_NUMBERS.fullmatch(c.name)
+    first = c.name in c.heading.names[:2] and _ROW_NUMBERS_IF_FIRST.fullmatch(c.name)
+    unique = c.coding.numeric and len(c.column.values) == len(c.column.codes)
+    named = c.type == "detect" and (sure or (first and unique))
+    return [""] if named and all(map(str.isdecimal, c.column.values)) else []
 
 
 def _twins(c: Typed) -> Iterator[tuple[str, str]]:
@@ -67,13 +131,14 @@ def _look_alike(c: Typed) -> Iterable[str]:
 def _among_numbers(c: Typed) -> Iterable[str]:
     """Words, where half the values or half the rows are numbers or nearly so."""
     words = [x for x in c.words() if c.type == "detect" and not is_na_word(x)]
-    others = [x for x in words if number(x, c.decimal_comma) is None]
+    others = [x for x in words if number(x, c.heading.decimal_comma) is None]
     if not others:
         return []
     numeric = [
         k
         for k, text in enumerate(c.column.values)
-        if number(text, c.decimal_comma) is not None or _NEARLY_A_NUMBER.fullmatch(text)
+        if number(text, c.heading.decimal_comma) is not None
+        or _NEARLY_A_NUMBER.fullmatch(text)
     ]
     if not numeric:
         return []
@@ -84,12 +149,18 @@ def _among_numbers(c: Typed) -> Iterable[str]:
 
 def _like_an_id(c: Typed) -> Iterator[str]:
     """Words that hardly repeat; or such whole numbers, in a run or named as an id."""
+    if _row_numbers(c):
+        return
     if not c.coding.numeric:
         many = len(c.coding.levels) > max(4, 0.9 * len(c.column.codes))
         if many and c.type in ("detect", "categorical"):
             yield ""
     elif c.type == "detect":
-        rows = [v for v in c.coding.numbers(c.column, c.decimal_comma) if v is not None]
+        rows = [
+            v
+            for v in c.coding.numbers(c.column, c.heading.decimal_comma)
+            if v is not None
+        ]
         if len(set(rows)) > 0.9 * len(rows) and not any(v % 1 for v in rows):
             in_a_run = max(rows) - min(rows) < 1.2 * len(rows)
             if in_a_run or re.search(r"(?i:(\b|_)id)$|[a-z]I[Dd]$", c.name):
@@ -97,13 +168,29 @@ def _like_an_id(c: Typed) -> Iterator[str]:
 
 
 def _constant(c: Typed) -> Iterator[str]:
-    values = c.distinct() if c.coding.numeric else c.coding.levels
-    if c.type != "class" and len(values) < 2:
+    values = c.keys().keys() - (set() if c.missing_level else {None})
+    if c.type != "class" and len(values) < 2 and len(c.coding.index) < 2:
         yield ""
 
 
+GAP_MARK = "kept as a value, though other programs write it for a gap: {}; see --na"
 DOUBTS = {
     "na": Doubt(_na_words, "kept as a value: {}; name it in --na if it means missing"),
+    "gap mark": Doubt(_gap_marks, GAP_MARK),
+    "header": Doubt(
+        _own_name,
+        "the class column's name is one of its values: {}; use --no-header if line 1 is data",
+    ),
+    "row numbers": Doubt(
+        _row_numbers,
+        "these look like row numbers, which predict the class if the rows were ever sorted: "
+        "{}; leave them out with --ignore",
+    ),
+    "allele order": Doubt(
+        _other_order,
+        "kept apart from the same alleles in another order or spelling: {}; write each "
+        "genotype one way, or use a .raw",
+    ),
     "case": Doubt(
         _other_case,
         "values that differ only in case are kept apart: {}; see --ignore-case",

@@ -7,7 +7,7 @@ from dataclasses import replace
 from .._messages import InputError, note, quote
 from ._cells import is_gap, number, tidy
 from ._records import Record
-from ._table import Heading, Table
+from ._table import PLINK, Heading, Table
 
 
 def usual_width(sample: Iterable[Record]) -> int:
@@ -154,11 +154,14 @@ def named(table: Table, header: Record | None, like: Heading | None) -> Table:
             "name; name it, or use --skip if this line is not the header"
         )
     if len(set(names)) < end:
-        twice = quote(Counter(names).most_common(1)[0][0])
-        raise InputError(
-            f"{source}, line {header.line}: the column name {twice} appears twice; "
-            "use --no-header if this line is data"
-        )
+        twice = Counter(names).most_common(1)[0][0]
+        cure = "rename one, or use --no-header if this line is data"
+        if tuple(names[:6]) == PLINK:
+            cure = "keep one with: plink2 --rm-dup force-first"
+            if twice.startswith("._"):
+                cure = "name such variants with PLINK's --set-missing-var-ids @:#"
+        repeated = f"the column name {quote(twice)} appears twice"
+        raise InputError(f"{source}, line {header.line}: {repeated}; {cure}")
     if begin:
         note(
             "row names", f"{source}: the unnamed first column is left out as row names"

@@ -31,7 +31,9 @@ def mdl_cuts(values: Sequence[float], labels: Sequence[int]) -> list[float]:
     >>> mdl_cuts([1, 2, 3, 4, 5, 6, 7], [0, 1, 0, 1, 0, 1, 0])
     []
     """
-    points, counts = sorted(set(values)), Counter(zip(values, labels, strict=True))
+    if len(values) != len(labels) or any(map(math.isnan, values)):
+        raise ValueError("values must be numbers, one for each of labels")
+    points, counts = sorted(set(values)), Counter(zip(values, labels))
     below = [  # below[c][i]: the rows of class c with one of the first i points
         [0, *accumulate([counts.get((point, c), 0) for point in points])]
         for c in sorted(set(labels))

@@ -1,15 +1,18 @@
 """`Queries`: test rows, matched to a training table and coded as it was."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from .._messages import InputError, note, plural, quote, quoted, some
+from ._cells import number
 from ._coding import Coding
 from ._column import Column, recode, translation
 from ._dataset import Dataset
-from ._roles import Roles
-from ._table import Heading, Table
+from ._doubts import GAP_MARK, Typed, could_be_gap
+from ._matching import match_columns
+from ._table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,18 +55,21 @@ class Queries:
             note(
                 "unseen class",
                 f"{table.heading.source}: classes unseen in training count as wrong, and "
-                f"are left out of the log loss: {quoted(sorted(strange))}",
+                f"are left out of the log loss: {quoted(sorted(strange))}; name in --na any "
+                "that means missing",
             )
         return coding.codes(column, comma)
 
 
 def make_queries(data: Dataset, table: Table) -> Queries:
     roles, comma = data.roles, table.heading.decimal_comma
-    found = _match(table.heading, roles)
+    found = match_columns(table.heading, roles, data.allow_absent)
     target, id = (None if j is None else found[j] for j in (roles.target, roles.id))
     if target is None:
         table = table.with_empty_rows()
-    columns = [table.columns[found[j] or 0] for j in roles.predictors]
+    gaps = Column(("",), bytes(len(table)))
+    positions = (found[j] for j in roles.predictors)
+    columns = [gaps if j is None else table.columns[j] for j in positions]
 
     @lru_cache(1024)
     def coder(coding: Coding, values: Sequence[str]) -> tuple[Sequence[int], list[int]]:
@@ -73,57 +79,59 @@ def make_queries(data: Dataset, table: Table) -> Queries:
         strange = [k for k, code in enumerate(codes) if code > r]
         return translation([min(code, r_i) for code in codes]), strange
 
-    codes, unseen = [], []
-    for name, coding, column in zip(data.names, data.codings, columns):
+    codes, doubtful = [], defaultdict(list)
+    for i, (coding, column) in enumerate(zip(data.codings, columns)):
         new_codes, strange = coder(coding, column.values)
         codes.append(recode(column.codes, new_codes))
-        if strange:
-            cells = plural(sum(map(set(strange).__contains__, column.codes)), "cell")
-            example = quote(column.values[strange[0]])
-            unseen.append(f"{quote(name)} ({cells}, such as {example})")
-    if unseen:
-        source = table.heading.source
-        note(
-            "unseen",
-            f"{source}: values unseen in training are not used: {some(unseen)}",
-        )
+        if strange or coding.numeric:
+            typed = Typed(data.names[i], column, "detect", coding, table.heading)
+            for message, example in _doubts(typed, strange, data.table.columns[i]):
+                doubtful[message].append(example)
+    for message, examples in doubtful.items():
+        note(message, f"{table.heading.source}: {message.format(some(examples))}")
     return Queries(data, table, target, id, columns, codes)
 
 
-def _match(test: Heading, roles: Roles) -> Sequence[int | None]:
-    """Where each of the training table's columns is in the test table."""
-    known = roles.heading
-    width, n = len(test.names), len(known.names)
-    files = test.delimiter and known.delimiter
-    if not (test.named or known.named if files else test.named and known.named):
-        if width == n:
-            return range(n)
-        if width == n - 1 and (t := roles.target) is not None:
-            return [*range(t), None, *range(t, width)]
-        columns = plural(width, "column")
-        raise InputError(f"{test.source}: {columns}, but training has {n:,}")
-    if test.names == known.names:
-        return range(n)
-    found = [test.exact.get(name) for name in known.names]
-    taken = set(found)
-    for j, name in enumerate(known.names):
-        if found[j] is None and test.find(name) not in taken:
-            found[j] = test.find(name)
-            taken.add(found[j])
-    spare = [name for j, name in enumerate(test.names) if j not in taken]
-    needed = [*roles.predictors, *([] if roles.id is None else [roles.id])]
-    if absent := [known.names[j] for j in needed if found[j] is None]:
-        message = f"{test.source}: no column {quoted(absent)}"
-        if not test.named or not known.named:
-            message += "; only one of the two files has a header"
-        elif spare:
-            message += f"; it has the unexpected {quoted(spare)}"
-        elif roles.id is None or found[roles.id] is not None:
-            message += "; leave it out of training with --ignore"
-        snps = {name.rpartition("_")[0] for name in spare}
-        if roles.plink and any(name.rpartition("_")[0] in snps for name in absent):
-            message += "; count the same alleles in both with PLINK's --recode-allele"
-        raise InputError(message)
-    if spare:
-        note("spare", f"{test.source}: not in training, so not used: {quoted(spare)}")
-    return found
+def _doubts(
+    test: Typed, strange: Sequence[int], training: Column
+) -> Iterator[tuple[str, str]]:
+    """Messages about a test column with these unseen values, each with its example."""
+    name, coding, comma = quote(test.name), test.coding, test.heading.decimal_comma
+    unseen = [test.column.values[k] for k in strange]
+    if coding.numeric:
+        marks = [x for x in test.column.values if x[:2] == "-9" and could_be_gap(x)]
+        if (
+            marks
+            and coding.key(marks[0], comma)
+            and not any(x[:1] == "-" for x in training.values)
+        ):
+            yield GAP_MARK, f"{quote(marks[0])} in {name}"
+    if not unseen:
+        return
+    cure = ""
+    if any(map(could_be_gap, unseen)):
+        cure = "; name in --na those that mean missing"
+    elif (
+        coding.levels
+        and coding.by_number
+        and all(number(x, comma) is not None for x in unseen)
+    ):
+        cure = "; if they are measurements, use --numeric"
+    elif not coding.ignore_case and any(
+        x.casefold() == unseen[0].casefold() for x in coding.levels
+    ):
+        cure = "; see --ignore-case"
+    if not coding.levels or any(
+        coding.code(x, comma) < len(coding.levels) for x in test.column.values
+    ):
+        cells = plural(sum(map(set(strange).__contains__, test.column.codes)), "cell")
+        example = f"{name} ({cells}, such as {quote(unseen[0])})"
+        yield "values unseen in training are not used: {}" + cure, example
+    else:
+        cure += "; if the two files spell them differently, spell them alike"
+        ours = "numbers" if coding.numeric else quoted(coding.levels, 3)
+        example = f"{name} ({quote(unseen[0])}, where training has {ours})"
+        yield (
+            "no test value could be used, all being unseen in training: {}" + cure,
+            example,
+        )

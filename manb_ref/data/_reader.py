@@ -11,6 +11,7 @@ from .._messages import InputError, note, plural, quote, some
 from . import _layout, _options
 from ._cells import number, tidy
 from ._delimiter import find_delimiter
+from ._formats import refuse_other_formats
 from ._records import BLANKS, Record, has_short_cells, records
 from ._source import Lines, read_text, source_name
 from ._store import Store
@@ -68,7 +69,8 @@ def parse(
 ) -> Table:
     """`given` has the source's name, and its delimiter if that is known."""
     name, delimiter = given.source, given.delimiter
-    sample = _sample(lines, name)
+    sample = _sample(lines)
+    refuse_other_formats([line for _, line in sample], name)
     if sample and (hint := re.fullmatch(r'"?sep=([^\w"\n\0])"?\W*', sample[0][1])):
         delimiter, sample = delimiter or hint[1], sample[1:]
     delimiter = delimiter or find_delimiter([line for _, line in sample], name, like)
@@ -97,13 +99,11 @@ def parse(
     return _headed(_stored(body, lines, heading), top[: start + 1], header, like)
 
 
-def _sample(lines: Lines, name: str) -> list[tuple[int, str]]:
+def _sample(lines: Lines) -> list[tuple[int, str]]:
     """The first lines, from one that is not blank; fewer if they are long."""
     sample: list[tuple[int, str]] = []
     size = 0
     for line_number, line in lines:
-        if line[:9].lower() == "@relation":
-            raise InputError(f"{name}: this is a Weka ARFF file; save it as CSV")
         if sample or line.strip():
             sample.append((line_number, line))
             size += min(len(line), 50_000)  # so at least four long lines

@@ -9,7 +9,7 @@ from ._coding import Kind
 from ._options import Name
 from ._table import Heading
 
-PLINK = ("FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE")
+SEX, PHENOTYPE = 4, 5  # positions in a .raw
 Type = Kind | tuple[str, ...]  # a kind, or declared levels
 
 
@@ -26,6 +26,7 @@ class DataOptions:
     missing_level: bool
     na: Sequence[str]
     ignore_case: bool
+    allow_absent: bool
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,10 @@ class Roles:
 
     heading: Heading
     target: int | None  # None if the labels come apart
+    target_guessed: bool  # whether it is the class only for being last
     id: int | None
     predictors: Sequence[int]
     types: Mapping[int | None, Type]  # by predictor; the key None is for the rest
-
-    @property
-    def plink(self) -> bool:
-        return self.heading.names[:6] == PLINK
 
     def predictor(self, name: Name, option: str) -> int:
         """The index i of the predictor that an option names."""
@@ -65,17 +63,34 @@ def find_roles(heading: Heading, options: DataOptions, has_target: bool) -> Role
             f"{heading.source}: {quote(heading.names[target])} is the class "
             "column, so it cannot be the id or be ignored; see --target"
         )
-    left_out |= {target, *range(6 if heading.names[:6] == PLINK else 0)}
+    left_out.add(target)
+    if heading.plink:
+        sex = SEX in (heading.position(x) for x in options.categorical if x != "all")
+        left_out |= {*range(6), *het_columns(heading)} - ({SEX} if sex else set())
     predictors = [j for j in range(len(heading.names)) if j not in left_out]
     if not predictors:
         raise InputError(f"{heading.source}: there is no predictor column")
-    roles = Roles(heading, target, id, predictors, {})
+    last = target == len(heading.names) - 1 and target != heading.find("class")
+    guessed = last and options.target is None and not heading.plink
+    roles = Roles(heading, target, guessed, id, predictors, {})
     return replace(roles, types=_types(roles, options))
 
 
+def snp(name: str) -> str:
+    """A column of a .raw, without its counted allele."""
+    return name.rpartition("_")[0]
+
+
+def het_columns(heading: Heading) -> list[int]:
+    """PLINK's --recode AD follows each SNP with a column that marks heterozygotes."""
+    names = heading.names
+    marked = (j for j, name in enumerate(names) if name.endswith("_HET"))
+    return [j for j in marked if heading.plink and snp(names[j]) == snp(names[j - 1])]
+
+
 def _default_target(heading: Heading) -> int:
-    if heading.names[:6] == PLINK:
-        return 5
+    if heading.plink:
+        return PHENOTYPE
     found = heading.find("class")
     if found is None and "class" in heading.folded:
         raise InputError(f"{heading.source}: two columns are named class; use --target")
@@ -99,6 +114,12 @@ def _types(roles: Roles, options: DataOptions) -> dict[int | None, Type]:
             raise InputError(f"--numeric and {option} both name {which}")
         types[i] = kind
     rest = types.setdefault(None, "detect")
+    if rest == "detect" and roles.heading.categorical:
+        for i, j in enumerate(roles.predictors):
+            if roles.heading.names[j] in roles.heading.categorical:
+                types.setdefault(i, "categorical")
+    if roles.heading.plink and roles.predictors[0] == SEX and types[0] == "categorical":
+        types[0] = "sex"
     if isinstance(rest, tuple):  # levels for all are also those of a named column
         types = {
             i: rest if kind == "categorical" else kind for i, kind in types.items()

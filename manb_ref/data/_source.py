@@ -18,13 +18,16 @@ from .._progress import track
 MAX_LINE = 2**25  # characters
 MAX_EXPANSION = 500  # of a gzip file, once it has given _EXPANSION_FROM characters
 _EXPANSION_FROM = 2**22
+_AS_CSV = "; save it as CSV"
 _BINARY = {
-    b"PK\x03\x04": "an Excel or OpenDocument workbook, or a zip archive",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"PAR1\x15": "a Parquet file",
-    b"%PDF-": "a PDF file",
-    b"\x6c\x1b\x01": "a PLINK .bed file (--recode A makes a .raw, which is read)",
-    b"\xfd7zXZ": "an xz archive",
+    b"PK\x03\x04": "an Excel or OpenDocument workbook, or a zip archive" + _AS_CSV,
+    b"\xd0\xcf\x11\xe0": "an Excel workbook" + _AS_CSV,
+    b"PAR1\x15": "a Parquet file" + _AS_CSV,
+    b"%PDF-": "a PDF file" + _AS_CSV,
+    b"\xfd7zXZ": "an xz archive; unpack it",
+    b"\x6c\x1b\x01": "a .bed file; make a .raw with: plink --bfile NAME --recode A",
+    b"\x6c\x1b\x10": "a .pgen file; make a .raw with: plink2 --pfile NAME --export A",
+    b"BCF\x02": "a BCF file; make a .raw with: plink --bcf FILE --recode A",
 }
 
 T = TypeVar("T")
@@ -94,9 +97,7 @@ def _lines(file: IO[bytes], name: str, encoding: str | None) -> Lines:
         kind = next((v for magic, v in _BINARY.items() if head.startswith(magic)), None)
         controls = re.findall(r"[\0-\x08\x0e-\x19]", head.decode(encoding, "ignore"))
         if kind or len(controls) > len(head) / 50:
-            raise InputError(
-                f"{name}: this is {kind or 'a binary file'}; save it as CSV"
-            )
+            raise InputError(f"{name}: this is {kind or 'a binary file' + _AS_CSV}")
     try:
         text = io.TextIOWrapper(stream, encoding)
     except LookupError:

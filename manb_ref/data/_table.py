@@ -11,6 +11,8 @@ from .._messages import InputError, quote, quoted
 from ._cells import tidy
 from ._column import Column
 
+PLINK = ("FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE")  # how a .raw begins
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -22,6 +24,11 @@ class Heading:
     delimiter: str | None = None  # None unless it came from a file
     row_names: bool = False  # whether the file had a column of them
     na: frozenset[str] = frozenset()  # more tokens for a missing value
+    categorical: frozenset[str] = frozenset()  # columns that a frame says are so
+
+    @property
+    def plink(self) -> bool:
+        return self.names[:6] == PLINK
 
     @property
     def decimal_comma(self) -> bool:

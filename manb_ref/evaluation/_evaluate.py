@@ -154,7 +154,7 @@ def _split(
                     result[name]["lr_part_size"] = len(fit.parts.lr)
                     result[name]["nb_part_size"] = len(fit.parts.nb)
     except InputError as error:
-        raise InputError(f"split {repeat + 1}: {error}") from None
+        raise InputError(f"split {repeat + 1}: {error.args[0]}") from None
     finally:
         _progress.hidden.reset(token)
     return result, notes
@@ -177,4 +177,8 @@ def _sum_up(known: list[Note], by_split: Sequence[list[Note]]) -> None:
         times.pop(one.kind, None)
     for kind, count in times.items():
         example = examples[kind]
-        note(kind, f"in {count} of {len(by_split)} splits: {example}", type(example))
+        note(
+            kind,
+            f"in {count} of {len(by_split)} splits: {example.args[0]}",
+            type(example),
+        )

@@ -10,6 +10,7 @@ from operator import getitem
 
 from ..manb import conditional_estimate
 from ..manb._counting import Rows, gaps_last
+from ..manb._domain import check_length, check_problem
 from ._boundary import METHODS, papers_tests, search
 from ._design import design, encode
 from ._information import normalised_mutual_information
@@ -58,7 +59,10 @@ def classify(
     >>> [round(p * 29, 6) for p in P]
     [8.0, 21.0]
     """
+    check_problem(rows, labels, queries, r, r_T)
     numbers, N = numbers or {}, len(rows)
+    for i, values in numbers.items():
+        check_length(f"numbers[{i}]", values, N + len(queries))
     sample = plain_sample(rows, labels, r, r_T, {i: v[:N] for i, v in numbers.items()})
 
     # Algorithm 1

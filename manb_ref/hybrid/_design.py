@@ -17,11 +17,12 @@ class Feature:
     i: int
     levels: Sequence[float] | None  # the codes that training has; None if numeric
     means: Vector  # of each column, in training
+    origin: float = 0  # from which a number is measured
 
     def encode(self, values: Values) -> list[Vector]:
         """Each value's part of a design row. A gap or an unseen level gets the means."""
         if self.levels is None:
-            return [self.means if value is None else (value,) for value in values]
+            return [self.means if v is None else (v - self.origin,) for v in values]
         parts: dict[float | None, Vector] = {
             k: [float(k == level) for level in self.levels[1:]] for k in self.levels
         }
@@ -34,6 +35,9 @@ class Design:
 
     features: Sequence[Feature]
     groups: dict[Values, list[int]]  # each distinct row's count in each class
+
+    def origin(self) -> list[float]:
+        return [f.origin for f in self.features for _ in f.means]
 
     def matrices(self) -> tuple[list[list[float]], list[list[int]]]:
         """X and Y, as `fit_logistic` takes them."""
@@ -66,7 +70,11 @@ def encode(
 def _feature(i: int, values: Values, numeric: bool) -> Feature:
     observed = [value for value in values if value is not None]
     if numeric:
-        return Feature(i, None, [math.fsum(observed) / max(1, len(observed))])
+        # Far from 0, as timestamps are, the intercept would cancel all digits of a term.
+        low, high = min(observed, default=0), max(observed, default=0)
+        origin = low if abs(low) > 1e4 * (high - low) else 0
+        mean = math.fsum(value - origin for value in observed) / max(1, len(observed))
+        return Feature(i, None, [mean], origin)
     sizes = Counter(observed)
     levels = sorted(sizes)
     return Feature(i, levels, [sizes[k] / len(observed) for k in levels[1:]])

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ..manb._domain import check_all
 from ._information import Cells, conditional_mutual_information, margins
 from ._tails import ln_chi_square_tail
 
@@ -37,6 +38,7 @@ def g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(G2, 4), df, round(math.exp(ln_p), 4)
     (6.7881, 2, 0.0336)
     """
+    check_all(1, math.inf, R=R, C=C, L=L)
     G2 = 2 * sum(cells.values()) * conditional_mutual_information(cells)
     return _chi_square(G2, (R - 1) * (C - 1) * L)
 
@@ -57,6 +59,7 @@ def pearson_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(pearson_test(cells, R=3, C=2, L=1).statistic * 24, 6)
     119.0
     """
+    check_all(1, math.inf, R=R, C=C, L=L)
     N_xz, N_yz, N_z = margins(cells)
     X2 = math.fsum(
         N * (N * N_z[z] - N_xz[x, z] * N_yz[y, z]) / (N_xz[x, z] * N_yz[y, z])
@@ -118,13 +121,14 @@ def shrunk_g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(shrunk_g_squared_test(cells, R=3, C=2, L=1).statistic, 4)
     53.1046
     """
+    check_all(1, math.inf, R=R, C=C, L=L)
+    N_xz, N_yz, N_z = margins(cells)
     n, K = sum(cells.values()), R * C * L
     squares = sum(N * N for N in cells.values())
     top, bottom = (n * n - squares) * K, (n - 1) * (squares * K - n * n)
     if top >= bottom:  # lambda is 1, and q is uniform
         return _chi_square(0.0, (R - 1) * (C - 1) * L)
     lam = top / bottom
-    N_xz, N_yz, N_z = margins(cells)
 
     def q_ln_q(counts: Iterable[int], width: int) -> float:
         """Summed over a margin, each entry of which pools `width` cells."""
@@ -150,6 +154,7 @@ def _adjusted(
     C: int,
     L: int,
 ) -> Outcome:
+    check_all(1, math.inf, R=R, C=C, L=L)
     N_xz, N_yz, _ = margins(cells)
     R_z, C_z = Counter(z for _, z in N_xz), Counter(z for _, z in N_yz)
     df = sum((R_z[z] - 1) * (C_z[z] - 1) for z in R_z)

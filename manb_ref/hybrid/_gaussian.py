@@ -4,8 +4,9 @@ Matrices list X first, then the class Y (coded 1, 2, ...), then the z variables 
 """
 
 import math
-from operator import mul
+from operator import mul, truediv
 
+from ..manb._domain import check_all, check_length, check_matrix, check_within
 from ._discrete import Outcome
 from ._linear import Matrix, Vector, cholesky
 from ._tails import ln_chi_square_tail, ln_normal_tail, ln_student_tail
@@ -25,6 +26,7 @@ def pair_moments(u: Vector, v: Vector) -> tuple[float, float]:
     >>> pair_moments([-1, 0, 1], [-1, -1, 2])  # w = 1, 0, 2
     (1.5, 2.0)
     """
+    _check_centred(u, v)
     w = list(map(mul, u, v))
     total = math.fsum(w)
     deviations = [w_k - total / len(w) for w_k in w]
@@ -45,6 +47,7 @@ def partial_correlation(covariance: Matrix) -> float:
     >>> round(partial_correlation([[2, 1, 1], [1, 2, 1], [1, 1, 2]]), 6)
     0.333333
     """
+    _check_covariance(covariance)
     order = [*range(2, len(covariance)), 0, 1]
     L = cholesky([[covariance[i][j] for j in order] for i in order], 1e-12)
     shared, own = L[-1][-2:]
@@ -66,6 +69,7 @@ def student_test(rho: float, n: int, z: int) -> Outcome:
     >>> round(t, 6), df, round(math.exp(ln_p), 4)
     (3.0, 16, 0.0085)
     """
+    _check_correlation(rho, n, z)
     df = n - z - 2
     if df <= 0:
         return Outcome(0.0, 0, 0.0)
@@ -86,6 +90,7 @@ def fisher_z_test(rho: float, n: int, z: int) -> Outcome:
     >>> round(fisher_z_test(0.6, n=20, z=1).statistic, 6)  # 4 ln 2
     2.772589
     """
+    _check_correlation(rho, n, z)
     df = n - z - 3
     if df <= 0:
         return Outcome(0.0, 0, 0.0)
@@ -110,6 +115,7 @@ def gaussian_mi_test(rho: float, n: int, z: int = 0) -> Outcome:
     >>> round(gaussian_mi_test(0.6, n=10).statistic, 6)  # -10 ln 0.64
     4.462871
     """
+    _check_correlation(rho, n, z)
     if n <= z + 2:
         return Outcome(0.0, 0, 0.0)
     G2 = -n * math.log1p(-rho * rho) if abs(rho) < 1 else math.inf
@@ -136,6 +142,8 @@ def shrunk_gaussian_mi_test(covariance: Matrix, spread: Matrix, n: int) -> Outco
     >>> round(shrunk_gaussian_mi_test(covariance, spread, n=3).statistic, 6)
     0.745584
     """
+    _check_covariance(covariance)
+    check_within("n", n, 2, math.inf)
     size = range(len(covariance))
     pairs = [(i, j) for j in size for i in range(j)]
     signal = math.fsum(covariance[i][j] ** 2 for i, j in pairs)
@@ -147,3 +155,27 @@ def shrunk_gaussian_mi_test(covariance: Matrix, spread: Matrix, n: int) -> Outco
         [covariance[i][j] * (1 if i == j else 1 - lam) for j in size] for i in size
     ]
     return gaussian_mi_test(partial_correlation(shrunk), n)
+
+
+def _check_correlation(rho: float, n: int, z: int) -> None:
+    check_within("rho", rho, -1 - 1e-9, 1 + 1e-9)
+    check_all(0, math.inf, n=n, z=z)
+
+
+def _check_centred(u: Vector, v: Vector) -> None:
+    check_matrix("u and v", [u, v], 2)
+    if any(abs(sum(w)) > 1e-3 * sum(map(abs, w)) for w in (u, v)):
+        raise ValueError("u and v must have mean 0")
+
+
+def _check_covariance(covariance: Matrix) -> None:
+    check_matrix("covariance", covariance, 2)
+    check_length("covariance", covariance, len(covariance[0]))
+    variances = [row[i] for i, row in enumerate(covariance)]
+    check_within("a variance in covariance", min(variances), 0, math.inf)
+    bounds = [math.sqrt(variance) * (1 + 1e-9) + 1e-150 for variance in variances]
+    if any(
+        max(map(truediv, map(abs, row), bounds)) > b
+        for row, b in zip(covariance, bounds)
+    ):
+        raise ValueError("covariance must hold no correlation outside -1 to 1")

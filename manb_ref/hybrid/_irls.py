@@ -7,10 +7,17 @@ intercept and the slopes of class j against class 0.
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from operator import mul
+from dataclasses import dataclass, field
+from operator import mul, sub
 
-from ._linear import Matrix, cholesky, dot, forward, solve
+from ..manb._domain import (
+    check_counts,
+    check_each,
+    check_length,
+    check_matrix,
+    check_within,
+)
+from ._linear import Matrix, Vector, cholesky, dot, forward, solve
 from ._standard import Standardised
 
 MAX_STEPS = 50
@@ -28,6 +35,7 @@ class LogisticFit:
     converged: bool
     separation: str | None  # "full", "partial" or None
     redundant: list[int]  # columns of X
+    intercepts_at_origin: list[float] = field(default_factory=list, compare=False)
 
 
 def irls_step(
@@ -59,6 +67,10 @@ def irls_step(
     ([-1.0, 1.666667], 1.333333)
     """
     if not isinstance(X, Standardised):
+        _check(X, Y, ridge)
+        check_length("beta", beta, len(Y[0]) - 1)
+        for row in beta:
+            check_length("each row of beta", row, len(X[0]) + 1)
         X = Standardised(X)
         beta, decrement = irls_step(X, Y, X.to_standard(beta), ridge)
         return X.to_original(beta), decrement
@@ -69,7 +81,12 @@ def irls_step(
 
 
 def fit_logistic(
-    X: Matrix, Y: Matrix, ridge: float = 0.0, *, watch: Watch = iter
+    X: Matrix,
+    Y: Matrix,
+    ridge: float = 0.0,
+    *,
+    origin: Vector = (),
+    watch: Watch = iter,
 ) -> LogisticFit:
     r"""IRLS: The maximum-likelihood fit.
 
@@ -81,8 +98,9 @@ def fit_logistic(
     Start at 0 and take IRLS steps, halving any that lowers the objective, until the
     decrement is below $10^{-10}$ or 50 are done. Columns are centred and scaled
     inside, and reported in their own units. Without a ridge, a column that earlier
-    ones span, to about five digits, is dropped. `watch` wraps the loop, as a
-    progress bar does.
+    ones span, to about five digits, is dropped. If the columns of `X` are measured
+    from some `origin`, the coefficients are for them measured from 0. `watch` wraps
+    the loop, as a progress bar does.
 
     If some classes can be told apart perfectly, the best coefficients are infinite.
     The sign is a last step that gains nothing and yet moves the log odds a long
@@ -96,14 +114,17 @@ def fit_logistic(
     >>> [round(math.exp(b), 6) for b in fit.coefficients[0]]
     [0.333333, 6.0]
     """
-    Z = Standardised(X)
+    _check(X, Y, ridge)
+    Z = Standardised(X, origin)
     Z = Z.without(redundant := redundant_columns(Z, ridge))
     beta = [[0.0] * len(Z.columns) for _ in Y[0][1:]]
     steps, settled = 0, False
     for _ in watch(range(MAX_STEPS)):
         target, decrement = irls_step(Z, Y, beta, ridge)
-        beta = halved_until_no_worse(Z, Y, beta, target, ridge)
-        steps, settled = steps + 1, decrement < 1e-10
+        step = [list(map(sub, *rows)) for rows in zip(target, beta)]
+        # With a ridge there is an optimum, however little is gained on the way to it.
+        settled = decrement < 1e-10 and not (ridge and Z.reach(step) > 1e-3)
+        beta, steps = halved_until_no_worse(Z, Y, beta, target, ridge), steps + 1
         if settled:
             break
     L = cholesky(hessian(Z, Y, beta, ridge), 1e-13)
@@ -117,6 +138,7 @@ def fit_logistic(
         converged=settled and not runaway,
         separation=separated,
         redundant=redundant,
+        intercepts_at_origin=Z.intercepts_at_origin(beta),
     )
 
 
@@ -183,8 +205,8 @@ def runs_away(X: Standardised, L: Matrix, g: list[float]) -> bool:
     those rows vanish and H, of which L is the Cholesky factor, loses rank.
     """
     delta, size = solve(L, g), len(X.columns)
-    moves = (X.matrix.times(delta[a : a + size]) for a in range(0, len(g), size))
-    return any(max(map(abs, m)) > 0.1 for m in moves) or not all(row[-1] for row in L)
+    step = [delta[a : a + size] for a in range(0, len(g), size)]
+    return X.reach(step) > 0.1 or not all(row[-1] for row in L)
 
 
 def separation(X: Standardised, Y: Matrix, beta: Matrix) -> str:
@@ -207,3 +229,11 @@ def standard_errors(
         ]
         for start in range(0, len(L), len(X.columns))
     ]
+
+
+def _check(X: Matrix, Y: Matrix, ridge: float) -> None:
+    check_matrix("X", X)
+    check_each("X", map(sum, X), -1e308, 1e308)
+    check_counts(Y, name="Y")
+    check_length("Y", Y, len(X))
+    check_within("ridge", ridge, 0, 1e308)

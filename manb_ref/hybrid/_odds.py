@@ -7,6 +7,8 @@ cases of `manb_ref.manb`. The odds of yes are 1/3 for non-smokers and 2 for smok
 import math
 from collections.abc import Iterable, Sequence
 
+from ..manb._domain import check_each, check_length
+
 
 def log_odds(beta: Sequence[float], x: Sequence[float]) -> float:
     r"""Eq. 0.1: Log odds that are linear in the features.
@@ -27,7 +29,8 @@ def log_odds(beta: Sequence[float], x: Sequence[float]) -> float:
     >>> round(log_odds(beta, [1]), 6)  # a smoker: ln 2
     0.693147
     """
-    return math.fsum([beta[0], *(b * v for b, v in zip(beta[1:], x, strict=True))])
+    check_length("beta", beta, len(x) + 1)
+    return math.fsum([beta[0], *(b * v for b, v in zip(beta[1:], x))])
 
 
 def logistic_odds(beta: Sequence[float], x: Sequence[float]) -> float:
@@ -81,6 +84,9 @@ def naive_bayes_odds(prior_odds: float, ratios: Iterable[float]) -> float:
     >>> round(naive_bayes_odds(4 / 5, [aa, smoker]), 6)
     5.04
     """
+    check_each(
+        "prior_odds and ratios", [prior_odds, *(ratios := list(ratios))], 0, math.inf
+    )
     return prior_odds * math.prod(ratios)
 
 
@@ -167,8 +173,9 @@ def ln_hybrid_posterior(
     >>> [round(math.exp(v), 6) for v in ln_p]
     [0.125, 0.875]
     """
+    check_length("ln_factors", ln_factors, len(scores))
     ln_odds = []
-    for score, factors in zip(scores, ln_factors, strict=True):
+    for score, factors in zip(scores, ln_factors):
         ln_ratios = [a - b for a, b in zip(factors, ln_factors[0], strict=True)]
         ln_odds.append(ln_naive_bayes_odds(score, ln_ratios))
     return ln_softmax(ln_odds)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, TypeVar
 
+from ..manb._domain import check_each
+
 X = TypeVar("X")
 _EQUAL = 1e-12
 
@@ -47,6 +49,7 @@ def partition(
     (['a'], ['b', 'c'], 10, (0.1, 0.02))
     """
     mi = {pair: nor_mi(*pair) for pair in combinations(features, 2)}
+    check_each("threshold and nor_mi", [threshold, *mi.values()], -1e-9, 1 + 1e-9)
     mi |= {(y, x): value for (x, y), value in mi.items()}
     nb, moves = list(features), []  # 2
     while len(nb) > 2:  # 3

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from .._messages import SearchCycleWarning, note
+from ..manb._domain import check_within
 
 X = TypeVar("X")
 Test = Callable[[X, Sequence[X]], float]
@@ -33,6 +34,7 @@ def grow_shrink(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]
     >>> grow_shrink("abcd", ln_p, 0.05)  # a comes in first, and goes again
     ['b', 'c']
     """
+    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     while True:
         outside = (x for x in candidates if x not in M)
@@ -69,6 +71,7 @@ def iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
     >>> iamb("abcd", ln_p, 0.05)  # b comes first, so a never does
     ['b', 'c']
     """
+    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     while dependent := _dependent(candidates, M, ln_p, alpha):
         M = [*M, _strongest(dependent)]
@@ -93,6 +96,7 @@ def inter_iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
     >>> inter_iamb("abcd", ln_p, 0.05)
     ['b', 'c']
     """
+    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     seen = set()
     while dependent := _dependent(candidates, M, ln_p, alpha):
@@ -130,6 +134,7 @@ def fast_iamb(
     >>> fast_iamb("abcd", ln_p, 0.05)  # adds b, a and c; sweeps a out
     ['b', 'c']
     """
+    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     while True:
         dependent, grown = _dependent(candidates, M, ln_p, alpha), M
@@ -163,6 +168,17 @@ def boundary_union(features: Sequence[X], boundaries: Iterable[Sequence[X]]) -> 
     """
     found = set().union(*boundaries)
     return [x for x in features if x in found]
+
+
+def _checked(ln_p: Test[X], alpha: float) -> Test[X]:
+    """The same test, but a p in place of ln p is an error."""
+    check_within("alpha", alpha, 5e-324, 1)
+
+    def checked(x: X, given: Sequence[X]) -> float:
+        check_within("what ln_p returns", value := ln_p(x, given), -math.inf, 1e-9)
+        return value
+
+    return checked
 
 
 def _without(members: Sequence[X], x: X) -> list[X]:

@@ -17,8 +17,11 @@ class Standardised:
     its zeros. Columns of X that are `dropped` are left out.
     """
 
-    def __init__(self, X: Matrix, dropped: Collection[int] = ()) -> None:
+    def __init__(
+        self, X: Matrix, origin: Vector = (), dropped: Collection[int] = ()
+    ) -> None:
         self.X, self.scales = X, [math.inf]  # which spares the intercept the ridge
+        self.origin, self.shifts = origin or [0] * len(X[0]), [1.0]
         self.columns: list[Vector] = [[1.0] * len(X)]
         kept = [(a, x) for a, x in enumerate(zip(*X)) if a not in dropped]
         # Row a, times a class's coefficients, is its coefficient a in the units of X.
@@ -30,10 +33,9 @@ class Standardised:
             same = (centre, scale) == (0, 1)
             self.columns.append(x if same else [(v - centre) / scale for v in x])
             self.scales.append(scale)
-            self.conversion[0][k], self.conversion[a + 1][k] = (
-                -centre / scale,
-                1 / scale,
-            )
+            self.shifts.append(-centre / scale)
+            self.conversion[0][k] = -(self.origin[a] + centre) / scale
+            self.conversion[a + 1][k] = 1 / scale
         self.latest: tuple[Matrix | None, Matrix] = None, []
 
     @cached_property
@@ -41,7 +43,7 @@ class Standardised:
         return SparseMatrix(self.columns)
 
     def without(self, dropped: Collection[int]) -> "Standardised":
-        return Standardised(self.X, dropped) if dropped else self
+        return Standardised(self.X, self.origin, dropped) if dropped else self
 
     def to_original(self, beta: Matrix) -> list[list[float]]:
         return [[math.fsum(map(mul, t, b)) for t in self.conversion] for b in beta]
@@ -49,8 +51,15 @@ class Standardised:
     def to_standard(self, beta: Matrix) -> list[list[float]]:
         """The reverse, where no column is dropped."""
         slopes = [list(map(mul, b[1:], self.scales[1:])) for b in beta]
-        shifts = [math.fsum(map(mul, s, self.conversion[0][1:])) for s in slopes]
+        shifts = [math.fsum(map(mul, s, self.shifts[1:])) for s in slopes]
         return [[b[0] - shift, *s] for b, shift, s in zip(beta, shifts, slopes)]
+
+    def intercepts_at_origin(self, beta: Matrix) -> list[float]:
+        return [math.fsum(map(mul, self.shifts, b)) for b in beta]
+
+    def reach(self, step: Matrix) -> float:
+        """The most that this change of the coefficients moves any row's log odds."""
+        return max((max(map(abs, self.matrix.times(row))) for row in step), default=0)
 
     def penalties(self, ridge: float) -> list[float]:
         """What a ridge in the units of X is for each column here."""

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from itertools import count
 
+from ..manb._domain import check_all, check_within
+
 
 def ln_chi_square_tail(x: float, df: float) -> float:
     r"""Chi-square: The upper tail.
@@ -23,6 +25,8 @@ def ln_chi_square_tail(x: float, df: float) -> float:
     >>> round(ln_chi_square_tail(10_000, 2), 6)  # p = e^-5000
     -5000.0
     """
+    check_within("x", x, -math.inf, math.inf)
+    check_within("df", df, 0, math.inf)
     if df <= 0 or x <= 1e-300 or df > 1e300:
         return 0.0
     if x == math.inf:
@@ -79,6 +83,7 @@ def ln_student_tail(t: float, df: float) -> float:
     >>> round(math.exp(ln_student_tail(1, 1)), 6)  # Cauchy: half lies beyond 1
     0.5
     """
+    check_all(0, math.inf, t=abs(t), df=df)
     if df <= 0 or t * t / df == 0:
         return 0.0
     a, odds = df / 2, t * t / df

@@ -9,6 +9,7 @@ from operator import getitem
 from typing import NamedTuple
 
 from ._counting import Counts, Rows, count, gaps_last, pooled
+from ._domain import check_manb, check_problem
 from ._estimates import class_prior, conditional_estimate, marginal_estimate
 from ._logarithmic import (
     ln_arc_posterior,
@@ -64,11 +65,13 @@ def classify(
     >>> [round(p * 4421, 6) for p in P]
     [1125.0, 3296.0]
     """
+    check_manb(r, arc_priors)
+    check_problem(rows, labels, queries, r, r_T)
     N_t, N_ijk = count(rows, labels, r, r_T)
     lnfact = lnfact_table(len(rows) + max(r, default=0))
     tables = [
         ln_train(counts, prior, lnfact, smoothing).ln_table
-        for counts, prior in zip(N_ijk, arc_priors, strict=True)
+        for counts, prior in zip(N_ijk, arc_priors)
     ]
     likelihoods = ln_likelihoods(tables, r_T, gaps_last(queries, r))
     ln_p = ln_posteriors(likelihoods, class_prior(N_t, smoothing=smoothing))

@@ -12,7 +12,7 @@ def count(
     """The rows in each class, and each predictor's counts. A gap is not counted."""
     N_t = [0] * r_T
     N_ijk = [[[0] * r_i for _ in range(r_T)] for r_i in r]
-    for row, j in zip(rows, labels, strict=True):
+    for row, j in zip(rows, labels):
         N_t[j] += 1
         for i, k in enumerate(row):
             if k is not None:

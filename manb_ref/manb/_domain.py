@@ -1,15 +1,17 @@
 """One-line checks, so that an argument outside its domain gives no plausible number."""
 
-import math
 from collections.abc import Iterable, Sequence, Sized
+from math import inf
 from typing import Any
+
+
+class Counted(tuple[Sequence[Any], ...]):
+    """A table that the package counted itself. A genome of them is not checked again."""
 
 
 def check_within(name: str, value: Any, low: float = 0, high: float = 1) -> None:
     if not low <= value <= high:
-        span = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        span = f"at most {high:g}" if low == -math.inf else span
-        raise ValueError(f"{name} must be {span}, not {value}")
+        raise ValueError(f"{name} must be from {low:g} to {high:g}, not {value}")
 
 
 def check_each(
@@ -19,45 +21,57 @@ def check_each(
         check_within(name, value, low, high)
 
 
-def check_counts(counts: Sequence[Sequence[Any]], name: str = "counts") -> None:
-    if not len(counts):
-        raise ValueError(f"{name} must have at least one row")
-    r = len(counts[0])
-    for row in counts:
-        if len(row) != r:
-            raise ValueError(f"{name} must have rows of one length")
-        for N in row:
-            if not 0 <= N < math.inf:
-                raise ValueError(f"{name} must be finite and at least 0, not {N}")
+def check_all(low: float, high: float, **arguments: Any) -> None:
+    for name, value in arguments.items():
+        check_within(name, value, low, high)
 
 
-def check_length(name: str, values: Sized, length: int, of: str) -> None:
+def check_length(name: str, values: Sized, length: int) -> None:
     if len(values) != length:
-        raise ValueError(
-            f"{name} must have an entry for each {of}: {length}, not {len(values)}"
-        )
+        how = "shorter" if len(values) < length else "longer"
+        sizes = f"{len(values)} entries, not {length}"
+        raise ValueError(f"{name} is {how} than what it is zipped with: {sizes}")
 
 
-def check_codes(
-    name: str, rows: Iterable[Sequence[int | None]], r: Sequence[int]
+def check_matrix(name: str, rows: Sequence[Any], least: int = 0) -> None:
+    """At least one row, all of one length from `least`."""
+    lengths = {len(row) if isinstance(row, Sized) else -1 for row in rows}
+    if len(lengths) != 1 or lengths.pop() < least:
+        raise ValueError(f"{name} must be rows of one length, at least {least}")
+
+
+def check_counts(
+    counts: Sequence[Any], least: int = 1, name: str = "counts", smoothing: Any = 1
 ) -> None:
-    for row in rows:
-        check_length(f"each of {name}", row, len(r), "entry of r")
-        for k, r_i in zip(row, r):
-            if k is not None and k not in range(r_i):
-                raise ValueError(
-                    f"{name} must hold codes from 0 to {r_i - 1} or None, not {k}"
-                )
+    if type(counts) is not Counted:
+        check_within("smoothing", smoothing, 1e-300, 1e300)
+        check_matrix(name, counts, least)
+        check_each(name, (N for row in counts for N in row), 0, 1e300)
 
 
 def check_problem(
     rows: Any, labels: Sequence[int], queries: Any, r: Sequence[int], r_T: int
 ) -> None:
-    """The arguments that the whole algorithms share."""
-    check_each("r", r, 1, math.inf)
-    check_within("r_T", r_T, 1, math.inf)
-    check_length("labels", labels, len(rows), "row")
+    """The arguments that the whole algorithms share. Codes count from 0."""
+    check_within("r_T", r_T, 1, inf)
+    check_length("labels", labels, len(rows))
     if strange := [t for t in labels if t not in range(r_T)]:
-        raise ValueError(f"labels must be codes from 0 to {r_T - 1}, not {strange[0]}")
-    check_codes("rows", rows, r)
-    check_codes("queries", queries, r)
+        raise ValueError(
+            f"labels must be codes from 0 to {r_T - 1}, not {strange[0]!r}"
+        )
+    for name, cases in [("rows", rows), ("queries", queries)]:
+        check_matrix(f"r and {name}", [r, *cases])
+        for case in cases:
+            for k, r_i in zip(case, r):
+                if k is not None and k not in range(r_i):
+                    raise ValueError(
+                        f"{name} must hold codes from 0 to {r_i - 1}, not {k}"
+                    )
+
+
+def check_manb(
+    r: Sequence[int], priors: Sequence[Any], name: str = "arc_priors"
+) -> None:
+    check_each("r", r, 1, inf)
+    check_length(name, priors, len(r))
+    check_each(name, priors)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 
 from .._messages import InputError
+from ._domain import check_manb, check_problem
 
 MAX_PREDICTORS = 12
 
@@ -43,6 +44,8 @@ def enumerate_structures(
     """
     if len(r) > MAX_PREDICTORS:
         raise InputError(f"the enumeration's limit is {MAX_PREDICTORS} predictors")
+    check_manb(r, priors, "priors")
+    check_problem(rows, labels, [query], r, r_T)
     joints = [Fraction(0)] * r_T
     for t, arcs in product(range(r_T), product([False, True], repeat=len(r))):
         classes = [*labels, t]

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from ._domain import check_counts
+
 Real = TypeVar("Real", float, Fraction)
 
 
@@ -30,6 +32,7 @@ def conditional_estimate(
     4/7 2/7 1/7
     1/6 1/3 1/2
     """
+    check_counts(counts, 0, smoothing=smoothing)
     table = []
     for row in counts:
         r_i, N_ij = len(row), sum(row)
@@ -55,6 +58,7 @@ def marginal_estimate(
     >>> marginal_estimate([[3, 1, 0], [0, 1, 2]])
     [0.4, 0.3, 0.3]
     """
+    check_counts(counts, 0, smoothing=smoothing)
     pooled: list[Any] = list(map(sum, zip(*counts)))
     r_i, N_i = len(pooled), sum(pooled)
     return [(N_ik + smoothing) / (N_i + r_i * smoothing) for N_ik in pooled]
@@ -77,5 +81,6 @@ def class_prior(class_counts: Sequence[Real], *, smoothing: Any = 1) -> list[Rea
     >>> class_prior([Fraction(4), Fraction(3)])
     [Fraction(5, 9), Fraction(4, 9)]
     """
+    check_counts([class_counts], name="class_counts", smoothing=smoothing)
     r_T, N = len(class_counts), sum(class_counts)
     return [(N_t + smoothing) / (N + r_T * smoothing) for N_t in class_counts]

@@ -6,6 +6,7 @@ from operator import getitem
 from typing import NamedTuple
 
 from ._counting import Counts, Rows, count, gaps_last, pooled
+from ._domain import check_manb, check_problem
 from ._estimates import class_prior, conditional_estimate, marginal_estimate
 from ._exponent import (
     arc_posterior,
@@ -58,11 +59,13 @@ def classify_exact(
     >>> classify_exact(rows, labels, [[2, 1]], r=[3, 2], r_T=2, arc_priors=[0.5, 0.5])
     [[Fraction(1125, 4421), Fraction(3296, 4421)]]
     """
+    check_manb(r, arc_priors)
+    check_problem(rows, labels, queries, r, r_T)
     N_t, N_ijk = count(rows, labels, r, r_T)
     a = Fraction(str(smoothing))
     tables = [
         train(counts, Fraction(str(prior)), a).table
-        for counts, prior in zip(N_ijk, arc_priors, strict=True)
+        for counts, prior in zip(N_ijk, arc_priors)
     ]
     P_t = class_prior(list(map(Fraction, N_t)), smoothing=a)
     P_x = likelihoods(tables, r_T, gaps_last(queries, r))

@@ -7,6 +7,7 @@ from math import factorial
 from typing import cast
 
 from ._counting import Counts
+from ._domain import check_all, check_counts, check_each, check_length, check_within
 from ._estimates import Real
 
 
@@ -26,7 +27,9 @@ def posterior(likelihoods: Sequence[Real], priors: Sequence[Real]) -> list[Real]
     >>> posterior([F(45, 676), F(206, 845)], [F(5, 9), F(4, 9)])
     [Fraction(1125, 4421), Fraction(3296, 4421)]
     """
-    joints = [p_x * p_t for p_x, p_t in zip(likelihoods, priors, strict=True)]
+    check_length("priors", priors, len(likelihoods))
+    check_each("likelihoods and priors", [*likelihoods, *priors], 0, math.inf)
+    joints = [p_x * p_t for p_x, p_t in zip(likelihoods, priors)]
     denominator = sum(joints)
     return [joint / denominator for joint in joints]
 
@@ -48,6 +51,7 @@ def case_likelihood(factors: Iterable[Real]) -> Real:
     >>> case_likelihood([F(6, 13), F(103, 195)])  # aa and y, given yes
     Fraction(206, 845)
     """
+    check_each("factors", factors := list(factors), 0, math.inf)
     return cast(Real, math.prod(factors))
 
 
@@ -70,6 +74,7 @@ def averaged_estimate(
     >>> averaged_estimate(F(21, 26), F(1, 2), F(5, 26), F(3, 10))  # aa, yes
     Fraction(6, 13)
     """
+    check_all(0, 1, arc=arc, conditional=conditional, no_arc=no_arc, marginal=marginal)
     return arc * conditional + no_arc * marginal
 
 
@@ -90,6 +95,8 @@ def arc_posterior(dependent: Real, independent: Real, prior: Real) -> Real:
     >>> arc_posterior(F(1, 1800), F(1, 7560), prior=F(1, 2))
     Fraction(21, 26)
     """
+    check_all(0, math.inf, dependent=dependent, independent=independent)
+    check_within("prior", prior)
     arc, no_arc = dependent * prior, independent * (1 - prior)
     return arc / (arc + no_arc)
 
@@ -110,6 +117,8 @@ def no_arc_posterior(dependent: Real, independent: Real, prior: Real) -> Real:
     >>> no_arc_posterior(F(1, 1800), F(1, 7560), prior=F(1, 2))
     Fraction(5, 26)
     """
+    check_all(0, math.inf, dependent=dependent, independent=independent)
+    check_within("prior", prior)
     arc, no_arc = dependent * prior, independent * (1 - prior)
     return no_arc / (arc + no_arc)
 
@@ -132,6 +141,7 @@ def likelihood_dependent(counts: Counts) -> Fraction:
     >>> likelihood_dependent([[3, 1, 0], [0, 1, 2]])
     Fraction(1, 1800)
     """
+    check_counts(counts)
     p = Fraction(1)
     for row in counts:
         r_i, N_ij = len(row), sum(row)
@@ -155,6 +165,7 @@ def likelihood_independent(counts: Counts) -> Fraction:
     >>> likelihood_independent([[3, 1, 0], [0, 1, 2]])
     Fraction(1, 7560)
     """
+    check_counts(counts)
     pooled = [sum(column) for column in zip(*counts)]
     r_i, N_i = len(pooled), sum(pooled)
     p = Fraction(factorial(r_i - 1), factorial(N_i + r_i - 1))

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 from ._counting import Counts
+from ._domain import check_all, check_counts, check_length, check_within
 
 
 def ln_add(x: float, y: float) -> float:
@@ -47,6 +48,7 @@ def lnfact_table(m: int) -> "array[float]":
     >>> [round(math.exp(entry)) for entry in lnfact_table(5)]
     [1, 1, 2, 6, 24, 120]
     """
+    check_within("m", m, 0, math.inf)
     lnfact = array("d", [0.0])
     for w in range(1, m + 1):
         lnfact.append(lnfact[w - 1] + math.log(w))
@@ -93,7 +95,8 @@ def ln_posterior(
     >>> [round(math.exp(v) * 4421, 6) for v in ln_posterior(ln_x, ln_t)]
     [1125.0, 3296.0]
     """
-    joints = [x + t for x, t in zip(ln_likelihoods, ln_priors, strict=True)]
+    check_length("ln_priors", ln_priors, len(ln_likelihoods))
+    joints = [x + t for x, t in zip(ln_likelihoods, ln_priors)]
     largest = max(joints)
     joints = [joint - largest for joint in joints]
     denominator = ln_denom(joints)
@@ -139,6 +142,8 @@ def ln_averaged_estimate(
     >>> round(math.exp(ln_averaged_estimate(*terms)) * 13, 6)
     6.0
     """
+    if ln_arc > 0 or ln_conditional > 0 or ln_no_arc > 0 or ln_marginal > 0:
+        check_all(-math.inf, 0, **locals())
     return ln_add(ln_arc + ln_conditional, ln_no_arc + ln_marginal)
 
 
@@ -160,6 +165,7 @@ def ln_arc_posterior(ln_dependent: float, ln_independent: float, prior: float) -
     >>> round(math.exp(ln_arc_posterior(dep, indep, prior=0.5)) * 26, 6)
     21.0
     """
+    check_within("prior", prior)
     arc = ln_dependent + (math.log(prior) if prior > 0 else -math.inf)
     no_arc = ln_independent + (math.log1p(-prior) if prior < 1 else -math.inf)
     return arc - ln_add(arc, no_arc)
@@ -190,6 +196,7 @@ def ln_no_arc_posterior(
     >>> round(math.exp(ln_no_arc_posterior(dep, indep, prior=0.5)) * 26, 6)
     5.0
     """
+    check_within("prior", prior)
     arc = ln_dependent + (math.log(prior) if prior > 0 else -math.inf)
     no_arc = ln_independent + (math.log1p(-prior) if prior < 1 else -math.inf)
     return no_arc - ln_add(arc, no_arc)
@@ -212,6 +219,7 @@ def ln_likelihood_dependent(counts: Counts, lnfact: Sequence[float]) -> float:
     >>> round(1 / math.exp(ln_p), 6)
     1800.0
     """
+    check_counts(counts)
     terms: list[float] = []
     for row in counts:
         r_i, N_ij = len(row), sum(row)
@@ -236,6 +244,7 @@ def ln_likelihood_independent(counts: Counts, lnfact: Sequence[float]) -> float:
     >>> round(1 / math.exp(ln_p), 6)
     7560.0
     """
+    check_counts(counts)
     pooled = list(map(sum, zip(*counts)))
     r_i, N_i = len(pooled), sum(pooled)
     terms = [lnfact[r_i - 1], -lnfact[N_i + r_i - 1]]

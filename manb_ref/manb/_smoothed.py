@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from ._counting import Counts
-from ._domain import check_counts, check_within
+from ._domain import check_counts
 
 
 def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fraction:
@@ -26,8 +26,7 @@ def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fractio
     >>> dirichlet_likelihood([[2, 0]], 0.5)  # 1/2 x 3/2 over 1 x 2
     Fraction(3, 8)
     """
-    check_counts(counts)
-    check_within("smoothing", smoothing, 1e-300, 1e300)
+    check_counts(counts, smoothing=smoothing)
     a, p = Fraction(str(smoothing)), Fraction(1)
     for row in counts:
         rising = math.prod(_rising(a, N_ijk) for N_ijk in row)
@@ -49,8 +48,7 @@ def ln_dirichlet_likelihood(counts: Counts, smoothing: float) -> float:
     >>> round(math.exp(ln_dirichlet_likelihood([[2, 0]], 0.5)), 6)
     0.375
     """
-    check_counts(counts)
-    check_within("smoothing", smoothing, 1e-300, 1e300)
+    check_counts(counts, smoothing=smoothing)
     a, terms = smoothing, []
     for row in counts:
         terms += [math.lgamma(len(row) * a), -math.lgamma(sum(row) + len(row) * a)]

@@ -1,15 +1,16 @@
 """The four classifiers, as users hold them: options in, `fit`, and predictions out."""
 
 import math
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any, Literal, Self, TypeVar
 
-from .._messages import InputError, quote
+from .._messages import InputError, note, quote
 from ..data._dataset import make_dataset
 from ..data._objects import as_labels, as_table
-from ..data._options import Name
+from ..data._options import Name, choice, listed
 from ..data._queries import Queries, make_queries
 from ..hybrid._boundary import METHODS
 from ._fit import Fit, winner
@@ -21,6 +22,12 @@ from ._train import train
 Names = Name | Sequence[Name]
 Prior = float | Fraction | str
 F = TypeVar("F", bound=Fit)
+_MEANINGS = {
+    "methods": "the searches for the Markov boundary",
+    "tests": "the tests of independence in the search for the Markov boundary",
+    "alpha": "the significance level of the boundary's tests; for smoothing, see smoothing=",
+    "threshold": "Algorithm 1's bound on norMI, not a bound on a probability",
+}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -40,6 +47,30 @@ class Classifier:
     methods: Sequence[str] = tuple(METHODS)
     tests: Sequence[str] | None = None
     alpha: float = 0.05
+    allow_absent: bool = False
+
+    def __post_init__(self) -> None:
+        defaults = {field.name: field.default for field in fields(self)}
+        for key, why in idle_keywords(self).items():
+            if str(listed(getattr(self, key))) != str(listed(defaults[key])):
+                why = why.replace("--select boundary", "select='boundary'")
+                why = why.replace("--lr-part", "lr_part")
+                note(
+                    "no effect",
+                    f"{key} has no effect {why}: here it is {_MEANINGS[key]}",
+                )
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The keywords and their values, as scikit-learn's `clone` needs them."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change some keywords, for the next `fit`. Returns the model."""
+        for key in params:
+            choice(type(self).__name__, key, list(self.get_params()))
+        vars(self).update(params)
+        self.__post_init__()
+        return self
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from rows, dicts, a Table, an ndarray or a DataFrame.
@@ -90,7 +121,8 @@ class MANB(NaiveBayes):
     """Model-averaged naive Bayes.
 
     `arc_prior` is one prior for all predictors, or a mapping from column to prior in
-    which the key None stands for the rest. The default is 1/2.
+    which the key None stands for the rest. The default is 1/2. `arc_priors` is a file
+    or a mapping of names and priors, in which a name need not be a predictor's.
 
     >>> X = [[0], [0], [0], [1], [1], [2], [2]]
     >>> model = MANB().fit(X, ["no"] * 4 + ["yes"] * 3)
@@ -99,6 +131,7 @@ class MANB(NaiveBayes):
     """
 
     arc_prior: Prior | Mapping[Any, Prior] | None = None
+    arc_priors: str | os.PathLike[str] | Mapping[str, Prior] | None = None
 
     def rank(self) -> list[RankedPredictor]:
         """The predictors, by the log posterior odds of their arcs, strongest first."""
@@ -136,7 +169,7 @@ BY_NAME = {"manb": MANB, "nb": NaiveBayes, "lr": LogisticRegression, "hybrid": H
 def settings_of(model: Classifier) -> Settings:
     names = {kind: name for name, kind in BY_NAME.items()}
     name = next(names[kind] for kind in type(model).__mro__ if kind in names)
-    return checked(name, {f.name: getattr(model, f.name) for f in fields(model)})
+    return checked(name, Classifier.get_params(model))
 
 
 def fit_of(model: Classifier, kind: type[F]) -> F:
@@ -149,3 +182,13 @@ def fit_of(model: Classifier, kind: type[F]) -> F:
 
 def queries_for(model: Classifier, X: Any) -> Queries:
     return make_queries(fit_of(model, Fit).data, as_table(X))
+
+
+def idle_keywords(model: Classifier) -> dict[str, str]:
+    """Those that its other keywords leave without effect, and the reason."""
+    idle = {}
+    if model.select == "all":
+        idle = dict.fromkeys(["methods", "tests", "alpha"], "without --select boundary")
+    if getattr(model, "lr_part", None) is not None:
+        idle["threshold"] = "beside --lr-part"
+    return idle

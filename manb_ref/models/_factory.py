@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
-from .._messages import InputError
+from .._messages import InputError, collecting
 from ..data._options import choices
-from ._classifiers import BY_NAME, Classifier
+from ._classifiers import BY_NAME, Classifier, idle_keywords
 
 KEYWORDS = {field.name for kind in BY_NAME.values() for field in fields(kind)}
 
@@ -17,7 +17,8 @@ def unfitted(names: Any, options: Mapping[str, Any]) -> dict[str, Classifier]:
     unheeded, why = set(options), dict[str, str]()
     for name in choices("--model", names, BY_NAME):
         own = {field.name for field in fields(BY_NAME[name])} & set(options)
-        models[name] = BY_NAME[name](**{key: options[key] for key in own})
+        with collecting():  # another of the models may heed what this one does not
+            models[name] = BY_NAME[name](**{key: options[key] for key in own})
         why |= (idle := idle_keywords(models[name]))
         unheeded -= own - set(idle)
     if unheeded:
@@ -26,13 +27,3 @@ def unfitted(names: Any, options: Mapping[str, Any]) -> dict[str, Classifier]:
         message = f"{flag} has no effect on --model {chosen} {why.get(option, '')}"
         raise InputError(message.strip())
     return models
-
-
-def idle_keywords(model: Classifier) -> dict[str, str]:
-    """Those that its other keywords leave without effect, and the reason."""
-    idle = {}
-    if model.select == "all":
-        idle = dict.fromkeys(["methods", "tests", "alpha"], "without --select boundary")
-    if getattr(model, "lr_part", None) is not None:
-        idle["threshold"] = "beside --lr-part"
-    return idle

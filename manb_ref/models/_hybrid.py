@@ -1,5 +1,6 @@
 """The hybrid's steps on a `Dataset`. Logistic regression is the same, with no NB part."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +20,7 @@ from ..data._queries import Queries
 from ..hybrid import LogisticFit, Move, fit_logistic, partition
 from ..hybrid._algorithm import ln_predict, nor_mi
 from ..hybrid._design import Design, Feature, design, encode
+from ..hybrid._linear import Matrix
 from ..hybrid._sample import Sample
 from ..manb import conditional_estimate
 from ._fit import Fit
@@ -55,7 +57,7 @@ class HybridFit(Fit):
     def ln_posteriors(self, queries: Queries) -> list[list[float]]:
         f = track(self.design_rows(queries), "predicting: row", len(queries))
         e = queries.rows(self.parts.nb)
-        return ln_predict(self.logistic.coefficients, self.estimates, f, e)
+        return ln_predict(at_origin(self.logistic), self.estimates, f, e)
 
 
 def train_hybrid(start: Fit) -> HybridFit:
@@ -71,8 +73,9 @@ def train_hybrid(start: Fit) -> HybridFit:
             "lost class", f"--lr-missing drop leaves no row of the class {quoted(lost)}"
         )
     watch = partial(track, label="logistic fit: step")
-    logistic = fit_logistic(X, Y, settings.ridge, watch=watch)
-    _warn(logistic, terms)
+    logistic = fit_logistic(X, Y, settings.ridge, origin=lr.origin(), watch=watch)
+    curable = not logistic.converged and not lost
+    _warn(logistic, terms, _ridge_cure(X, terms, settings.ridge) if curable else "")
     return HybridFit(
         **vars(start),
         parts=parts,
@@ -85,6 +88,12 @@ def train_hybrid(start: Fit) -> HybridFit:
             for i in parts.nb
         ],
     )
+
+
+def at_origin(fit: LogisticFit) -> list[list[float]]:
+    """The coefficients that go with design rows."""
+    pairs = zip(fit.intercepts_at_origin, fit.coefficients)
+    return [[intercept, *beta[1:]] for intercept, beta in pairs]
 
 
 def level_name(data: Dataset, i: int, code: float) -> str:
@@ -142,7 +151,18 @@ def _terms(data: Dataset, lr: Design) -> list[str]:
     return list(terms)
 
 
-def _warn(fit: LogisticFit, terms: Sequence[str]) -> None:
+def _ridge_cure(X: Matrix, terms: Sequence[str], ridge: float) -> str:
+    """A ridge is in the features' units, so one of 1 hardly holds back a huge feature."""
+    ranges = [max(column) - min(column) for column in zip(*X)]
+    if max(ranges, default=0) <= 1e6:
+        return "; --ridge 1 cures it" if ridge < 1 else ""
+    enough = 100.0 ** math.ceil(math.log10(max(ranges)) - 6)
+    widest = quote(terms[1 + ranges.index(max(ranges))])
+    cure = f"; use --ridge {enough:g}, or rescale {widest} and use a ridge of 1"
+    return cure if ridge < enough <= 1e100 else ""
+
+
+def _warn(fit: LogisticFit, terms: Sequence[str], cure: str) -> None:
     if fit.redundant:
         names = quoted(terms[a + 1] for a in fit.redundant)
         message = f"redundant in the logistic fit, so dropped: {names}"
@@ -152,9 +172,9 @@ def _warn(fit: LogisticFit, terms: Sequence[str]) -> None:
             f"{fit.separation} separation",
             f"{fit.separation} separation: some training rows are classified with "
             "certainty, so the logistic coefficients have no finite optimum and some "
-            "probabilities are overconfident; --ridge 1 cures it",
+            "probabilities are overconfident" + cure,
             SeparationWarning,
         )
     elif not fit.converged:
         message = f"the logistic fit did not converge in {fit.steps} steps"
-        note("unconverged", f"{message}; try --ridge 1")
+        note("unconverged", message + cure)

@@ -14,7 +14,9 @@ from ..data._queries import Queries
 from ..manb import _exact, class_prior, ln_case_likelihood, lnfact_table, posterior
 from ..manb._algorithm import Learnt, ln_likelihoods, ln_posteriors, ln_train
 from ..manb._counting import Counts
+from ..manb._domain import Counted
 from ._fit import Fit
+from ._priors import by_predictor
 
 MAX_EXACT_WORK = 5e12  # about a minute
 _BLOCK = 512  # predictors
@@ -132,7 +134,7 @@ def train_manb(start: Fit) -> ManbFit:
 
 def with_a_level(counts: Counts) -> Counts:
     """An empty column has r_i = 0, and Eq. 6 no value. It acts as a constant one."""
-    return counts if counts[0] else [[0] for _ in counts]
+    return Counted(counts if counts[0] else [[0] for _ in counts])
 
 
 def _arc_priors(start: Fit) -> dict[int | None, Fraction]:
@@ -140,6 +142,10 @@ def _arc_priors(start: Fit) -> dict[int | None, Fraction]:
         None if name is None else start.data.roles.predictor(name, "--arc-prior"): prior
         for name, prior in start.settings.arc_priors.items()
     }
+    if (listed := start.settings.listed_priors) is not None:
+        plink = start.data.roles.heading.plink
+        for i, prior in by_predictor(listed, start.data.table.heading, plink).items():
+            given.setdefault(i, prior)
     n = len(start.selected)
     if None not in given and n - len(given) > len(start.data.table):
         note(

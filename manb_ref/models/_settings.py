@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from .._messages import InputError, quote
 from ..data import _options as check
 from ..data._options import Name
 from ..data._roles import DataOptions
 from ..hybrid._boundary import DISCRETE, GAUSSIAN, METHODS
+from ._priors import listed_priors, parse_prior
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Settings:
     data: DataOptions
     search: SearchOptions | None  # None to use all predictors
     arc_priors: Mapping[Name | None, Fraction]  # the key None is for the rest
+    listed_priors: Mapping[str, Fraction] | None  # whose names need not all match
     smoothing: Fraction
     ridge: float
     drop_incomplete: bool
@@ -43,6 +44,7 @@ def checked(model: str, given: Mapping[str, Any]) -> Settings:
         data=_data_options(given),
         search=_search_options(given),
         arc_priors={name: parse_prior(prior) for name, prior in priors.items()},
+        listed_priors=listed_priors(given.get("arc_priors")),
         smoothing=_smoothing(given.get("smoothing", 1)),
         ridge=check.real("--ridge", given.get("ridge", 0), 0, 1e100),
         drop_incomplete=check.choice("--lr-missing", lr_missing, ["impute", "drop"])
@@ -75,6 +77,7 @@ def _data_options(given: Mapping[str, Any]) -> DataOptions:
         missing_level=missing == "level",
         na=check.texts(given["na"]),
         ignore_case=check.switch("--ignore-case", given["ignore_case"]),
+        allow_absent=check.switch("--allow-absent", given["allow_absent"]),
     )
 
 
@@ -89,19 +92,3 @@ def _search_options(given: Mapping[str, Any]) -> SearchOptions | None:
         else check.choices("--tests", tests, [*DISCRETE, *GAUSSIAN]),
         check.real("--alpha", given["alpha"], 0, 1, ends=False),
     )
-
-
-def parse_prior(value: object, option: str = "--arc-prior") -> Fraction:
-    """A float is taken as the decimal that it prints as, so 0.1 is 1/10."""
-    text = str(value).strip()
-    try:
-        if len(text.lower().partition("e")[2]) > 4:
-            raise ValueError  # or Fraction would work out 10**999999999
-        prior = Fraction(text)
-    except (ValueError, ZeroDivisionError):
-        prior = Fraction(-1)
-    if not 0 <= prior <= 1:
-        raise InputError(f"{option} must be a number from 0 to 1, not {quote(text)}")
-    if float(prior) in (0, 1) and prior not in (0, 1):
-        raise InputError(f"{option} {quote(text)} is too close to 0 or 1 for a float")
-    return prior

@@ -11,7 +11,7 @@ from ..data._queries import Queries
 from ..hybrid._algorithm import ln_nb_factors, lr_scores
 from ..models._classifiers import Classifier, fit_of, queries_for
 from ..models._fit import Fit
-from ..models._hybrid import HybridFit, level_name
+from ..models._hybrid import HybridFit, at_origin, level_name
 from ..models._manb import ManbFit
 
 FORMAT = "manb_ref-explain-1"
@@ -74,7 +74,7 @@ def _hybrid_factors(
 ) -> tuple[list[float], Factors]:
     """The terms of Eq. 0.4′. The base is Eq. 0.1 at the training means."""
     means = [mean for feature in fit.features for mean in feature.means]
-    (base,) = lr_scores(fit.logistic.coefficients, [means])
+    (base,) = lr_scores(at_origin(fit.logistic), [means])
     e = [queries.codes[i][index] for i in fit.parts.nb]
     (by_class,) = ln_nb_factors(fit.estimates, len(base), [e])
     factors: Factors = dict(zip(fit.parts.nb, zip(*by_class)))
@@ -120,7 +120,8 @@ def _coefficient(fit: HybridFit, i: int, k: int) -> dict[str, Any]:
     if feature.levels is None:
         if k == len(fit.data.codings[i].levels):  # MISSING is no level of a number
             return {}
-        return {"coefficient": [0.0, *(b for (b,) in slopes)], "mean": feature.means[0]}
+        mean = feature.origin + feature.means[0]
+        return {"coefficient": [0.0, *(b for (b,) in slopes)], "mean": mean}
     if k not in feature.levels:
         return {}
     at = feature.levels.index(k)

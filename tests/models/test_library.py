@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import warnings
 from fractions import Fraction as F
 
 import pytest
@@ -97,7 +98,7 @@ def test_the_lr_part_takes_raw_numbers_and_can_drop_incomplete_rows():
 
 def test_under_missing_level_a_gap_has_its_own_coefficient():
     rows = [[{"n": "n", "y": None}[s]] for _, s in X]
-    with pytest.warns(Note, match="constant"):
+    with warnings.catch_warnings(action="error"):  # the column is not constant
         model = LogisticRegression(missing="level").fit(rows, Y)
     assert model.predict_proba([[None]]) == [approx([1 / 3, 2 / 3], rel=1e-10)]
 

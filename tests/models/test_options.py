@@ -44,7 +44,8 @@ def test_the_cases_change_every_option_of_every_model(name):
         for option in after
         if model == name and before.get(option) != after[option]
     }
-    keywords = set(signature(MODELS[name]).parameters)
+    # tests/models/test_study_options.py has these two, which need files of their own.
+    keywords = set(signature(MODELS[name]).parameters) - {"arc_priors", "allow_absent"}
     assert changed == keywords
     assert keywords <= set(DEFAULTS)
 
