@@ -1,17 +1,16 @@
-"""The commands predict, rank and evaluate."""
+"""The commands predict and rank."""
 
 import math
 from argparse import Namespace
 from collections.abc import Iterable
 
-from .. import evaluation
-from .._messages import InputError, plural, quote
+from .._messages import InputError
+from ..evaluation._predictions import defused
 from ..models._classifiers import fit_of, queries_for
 from ..models._fit import Fit, winner
 from ..models._manb import ManbFit
-from ..verify._json import dumps
 from . import _setup
-from ._output import Result, aligned, as_csv, as_lines, defused, figure
+from ._output import Result, as_csv
 from ._summary import scored, summary
 
 
@@ -52,32 +51,3 @@ def rank(args: Namespace) -> Result:
     )
     header = ["rank", "predictor", "posterior", "ln_odds", "ln_bayes_factor"]
     return Result(as_csv(header, rows), summary(fit))
-
-
-def evaluate(args: Namespace) -> Result:
-    models = _setup.models(args)
-    options = _setup.given(args, "repeats", "test_fraction", "seed", "jobs")
-    result = evaluation.evaluate(_setup.table(args, args.data), model=models, **options)
-    about = [
-        f"class column: {quote(result['target'])}",
-        f"{plural(result['repeats'], 'random split')} into {result['training_rows']:,} "
-        f"training and {result['test_rows']:,} test rows, seed {result['seed']}",
-    ]
-    if "json" in args:
-        return Result(dumps(result), about)
-    rows = [
-        ["model", "accuracy (SE)", "AUC", "log loss", "boundary", "LR part", "NB part"]
-    ]
-    for name, one in result["models"].items():
-        sizes = (one.get(f"{key}_size") for key in ("boundary", "lr_part", "nb_part"))
-        accuracy = f"{figure(one['accuracy'])} ({figure(one['accuracy_se'])})"
-        rows.append([name, accuracy, figure(one["auc"]), figure(one["log_loss"])])
-        rows[-1] += ["" if size is None else f"{size:.2f}" for size in sizes]
-    lines = aligned(list(zip(*(column for column in zip(*rows) if any(column[1:])))))
-    if result["comparisons"]:
-        rows = [["paired t-test", "difference", "p"]]
-        for one in result["comparisons"]:
-            p = "n/a" if one["p"] is None else f"{one['p']:.2g}"
-            rows.append([" - ".join(one["models"]), f"{one['difference']:+.4f}", p])
-        lines += ["", *aligned(rows)]
-    return Result(as_lines(lines), about)

@@ -6,9 +6,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .._messages import note, quote
-from ..data._cells import number
-
 
 @dataclass(frozen=True)
 class Result:
@@ -26,25 +23,6 @@ def printable(line: str) -> str:
 
 def as_lines(lines: Iterable[str]) -> list[str]:
     return [printable(line) + "\n" for line in lines]
-
-
-def defused(*columns: Sequence[str]) -> list[list[str]]:
-    """With an apostrophe before each text that a spreadsheet would run as a formula."""
-    risky = {
-        text: "'" + text
-        for column in columns
-        for text in column
-        if text.startswith(("=", "+", "-", "@"))
-        and text not in ("+", "-")
-        and number(text) is None
-    }
-    if risky:
-        note(
-            "apostrophe",
-            f"text such as {quote(next(iter(risky)))} is written with a leading "
-            "apostrophe, so that a spreadsheet does not run it as a formula",
-        )
-    return [[risky.get(text, text) for text in column] for column in columns]
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
@@ -70,5 +48,5 @@ def aligned(rows: Sequence[Sequence[str]], right: float = math.inf) -> list[str]
     return ["  ".join(row).rstrip() for row in zip(*columns)]
 
 
-def figure(value: float | None) -> str:
-    return "n/a" if value is None else f"{value:.4f}"
+def figure(value: float | None, form: str = ".4f") -> str:
+    return "n/a" if value is None else format(value, form)

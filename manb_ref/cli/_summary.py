@@ -9,7 +9,7 @@ from ..hybrid import Move
 from ..models._conventions import conventions
 from ..models._fit import Fit
 from ..models._hybrid import HybridFit
-from ._output import figure
+from ._output import aligned, figure
 
 
 def summary(fit: Fit) -> list[str]:
@@ -44,6 +44,7 @@ def summary(fit: Fit) -> list[str]:
             f"logistic fit: {plural(len(fit.terms), 'term')} on {plural(fit.rows, 'row')}, "
             f"{end} after {plural(logistic.steps, 'step')}, deviance {logistic.deviance:.4f}"
         )
+        lines += _coefficients(fit)
     return lines
 
 
@@ -55,6 +56,17 @@ def scored(queries: Queries, ln_p: Sequence[list[float]]) -> list[str]:
     accuracy, auc, log_loss = map(figure, scores(ln_p, truth).values())
     line += f" ({labelled:,} labelled)" if labelled < len(queries) else ""
     return [f"{line}, accuracy {accuracy}, AUC {auc}, log loss {log_loss}"]
+
+
+def _coefficients(fit: HybridFit) -> list[str]:
+    (first, *later), logistic, rows = fit.data.classes.labels, fit.logistic, []
+    for label, beta, errors in zip(
+        later, logistic.coefficients, logistic.standard_errors
+    ):
+        rows.append([f"{quote(label)} against {quote(first)}", "coefficient", "SE"])
+        for term, b, error in zip(fit.terms, beta, errors):
+            rows.append([term, figure(b, "z#.5g"), figure(error, "#.5g")])
+    return ["  " + line for line in aligned(rows, right=1)]
 
 
 def _moved(move: Move[int], names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Repeated random splits, and the scores of a model on them."""
+"""Random splits and cross-validation, and the scores of a model on them."""
 
 from ._evaluate import evaluate
 

@@ -1,33 +1,32 @@
-"""`evaluate`: the paper's experiment, on any table."""
+"""`evaluate`: the papers' experiments, on any table."""
 
-import random
+import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
-from functools import cache, partial
+from contextlib import ExitStack, closing
+from functools import partial
 from itertools import combinations
 from numbers import Integral
 from typing import Any
 
-from .. import _progress
-from .._messages import InputError, Note, collecting, give, note
-from ..data._dataset import Dataset, make_dataset
+from .._messages import InputError, Note, collecting, give, note, quote
+from .._progress import track
+from ..data._dataset import make_dataset
 from ..data._objects import as_labels, as_table
 from ..data._options import real, whole
-from ..data._queries import Queries, make_queries
-from ..data._roles import DataOptions, find_roles
-from ..data._table import Table
+from ..data._roles import find_roles
 from ..models._classifiers import Classifier, settings_of
 from ..models._factory import unfitted
-from ..models._hybrid import HybridFit
-from ..models._sample import find_boundaries
 from ..models._settings import Settings
-from ..models._train import train
-from ._metrics import mean, paired_t_test, scores, standard_error
-from ._workers import each
+from ._executor import on_executor
+from ._metrics import mean, paired_t_test, standard_error
+from ._predictions import prediction_writer, replacing
+from ._splits import Outcome, Plan, run_split, shuffled  # noqa: F401
+from ._workers import in_processes
 
-Scores = dict[str, dict[str, float | None]]  # by model, then by name of score
+FORMAT = "manb_ref-evaluate-1"
+Runner = Callable[[Callable[[int], Any], int], Generator[Any, None, None]]
 
 
 def evaluate(
@@ -35,70 +34,77 @@ def evaluate(
     y: Any = None,
     *,
     model: str | Sequence[str] | Classifier | Mapping[str, Classifier] = "manb",
-    repeats: int = 100,
-    test_fraction: float = 0.1,
+    repeats: int | None = None,
+    test_fraction: float | None = None,
+    folds: int | None = None,
     seed: int = 0,
+    predictions: str | os.PathLike[str] | None = None,
     jobs: int = 1,
     executor: Executor | None = None,
     **options: Any,
 ) -> dict[str, Any]:
-    """Score models on the same random splits, learning everything inside each.
+    """Score models on the same splits, learning everything inside each.
+
+    There are `repeats` (100) random splits that hold out `test_fraction` (0.1) of the
+    rows or, with `folds`, `repeats` (1) rounds of stratified cross-validation.
+    `predictions` names a CSV file for every held-out prediction.
 
     `model` is one name or several, which share the other keywords; or an unfitted
     model; or a mapping from your own names to such models. Splits run in `jobs`
     processes, or on your `executor`; the result is the same either way. It is what
     `--json` prints.
     """
-    models = _models(model, options)
-    repeats, jobs = (
-        whole("--repeats", repeats, 1, 10**6),
-        whole("--jobs", jobs, 1, 10**6),
-    )
-    if not isinstance(seed, int | float | str):
-        if isinstance(seed, Integral):  # such as NumPy's
-            seed = int(seed)
-        else:
-            note("seed", "only the text of this seed picks the splits; give an integer")
-    test_fraction = real("--test-fraction", test_fraction, 0, 1, ends=False)
+    models, run = _models(model, options), _runner(jobs, executor)
+    if repeats is None:
+        repeats = 100 if folds is None else 1
+    repeats = whole("--repeats", repeats, 1, 10**6)
     table = as_table(X)
     labels = None if y is None else as_labels(y, len(table))
+    readings = [settings.data for settings in models.values()]
     # Only to find the labelled rows, and to give the notes on the data once.
     with collecting() as known:
-        classes = make_dataset(table, labels, next(iter(models.values())).data).classes
-    roles = (find_roles(table.heading, one.data, y is None) for one in models.values())
+        classes = make_dataset(table, labels, readings[0]).classes
+    roles = [find_roles(table.heading, one, y is None) for one in readings]
     if len({one.target for one in roles}) > 1:
         message = "the models predict different columns, so their scores do not compare"
         note("targets", message)
-    rows = classes.rows
-    size = max(1, round(test_fraction * len(rows)))
-    if size > len(rows) - 2:
+    rows, keep = classes.rows, predictions is not None
+    kinds = {(r.target, one.na, one.ignore_case) for r, one in zip(roles, readings)}
+    if keep and len(kinds) > 1:
+        raise InputError("--predictions needs models that read the classes alike")
+    plan = _plan(classes.y, seed, folds, test_fraction)
+    if plan.size > len(rows) - 2:
+        option = "--folds" if folds else "--test-fraction"
         raise InputError(
-            f"{table.heading.source}: too few rows to split at that --test-fraction"
+            f"{table.heading.source}: too few rows to split at that {option}"
         )
-    work = partial(
-        _split, table.take(rows), labels and labels.take(rows), models, size, seed
+    data = table.take(rows), labels and labels.take(rows)
+    work, count = (
+        partial(run_split, *data, models, plan, keep),
+        repeats * (plan.folds or 1),
     )
-    with closing(each(work, repeats, jobs, executor)) as running:
-        splits, notes = zip(*_progress.track(running, "split", repeats))
-    _sum_up(known, notes)
-    accuracies = {
-        name: [split[name]["accuracy"] for split in splits] for name in models
-    }
+    outcomes = []
+    with ExitStack() as cleanup:
+        if keep:
+            file = cleanup.enter_context(replacing(predictions))
+            write = prediction_writer(file, table, roles[0].id, classes, list(models))
+        running = cleanup.enter_context(closing(run(work, count)))
+        for split, (outcome, held) in enumerate(track(running, "split", count), 1):
+            outcomes.append(outcome)
+            for one in held:
+                write(split, one)
+    _sum_up(known, [outcome.notes for outcome in outcomes])
     return {
+        "format": FORMAT,
         "target": classes.name,
         "repeats": repeats,
-        "seed": seed,
-        "training_rows": len(rows) - size,
-        "test_rows": size,
-        "models": {
-            name: _averages([split[name] for split in splits])
-            | {"accuracies": accuracies[name]}
-            for name in models
-        },
-        "comparisons": [
-            {"models": [a, b], **paired_t_test(accuracies[a], accuracies[b])}
-            for a, b in combinations(models, 2)
-        ],
+        "folds": plan.folds,
+        "seed": plan.seed,
+        "training_rows": len(rows) - plan.size,
+        "test_rows": plan.size,
+        "models": {name: _averages(name, outcomes) for name in models},
+        "comparisons": [_compared(a, b, outcomes) for a, b in combinations(models, 2)],
+        "majority_accuracy": mean([one.majority_accuracy for one in outcomes]),
     }
 
 
@@ -114,58 +120,60 @@ def _models(model: Any, options: dict[str, Any]) -> dict[str, Settings]:
     return {name: settings_of(one) for name, one in model.items()}
 
 
-def shuffled(rows: int, seed: int, repeat: int) -> list[int]:
-    """The order of the rows in one split. Its test rows come first."""
-    # random() is the one method whose stream Python promises not to change.
-    chance = random.Random(f"{seed}/{repeat}").random
-    return sorted(range(rows), key=lambda _: chance())
+def _runner(jobs: Any, executor: Any) -> Runner:
+    jobs = whole("--jobs", jobs, 1, 10**6)
+    if executor is None and jobs == 1:
+        return lambda work, count: (work(k) for k in range(count))
+    if executor is None:
+        return partial(in_processes, jobs=jobs)
+    a_client = hasattr(executor, "get_executor")  # whose map returns futures
+    if a_client or isinstance(executor, type) or not hasattr(executor, "map"):
+        raise InputError(
+            "executor must be a concurrent.futures.Executor, such as Dask's "
+            f"client.get_executor(); not {quote(executor)}"
+        )
+    return partial(on_executor, executor=executor)
 
 
-def _split(
-    table: Table,
-    labels: Table | None,
-    models: dict[str, Settings],
-    size: int,
-    seed: int,
-    repeat: int,
-) -> tuple[Scores, list[Note]]:
-    order = shuffled(len(table), seed, repeat)
-    test, rest = sorted(order[:size]), sorted(order[size:])
-
-    def prepare(options: DataOptions) -> tuple[Dataset, Queries, Any]:
-        data = make_dataset(table.take(rest), labels and labels.take(rest), options, 1)
-        queries = make_queries(data, table.take(test))
-        return data, queries, queries.truth(labels and labels.take(test))
-
-    # Models that read the data alike share its counts and its boundary searches.
-    readings = [settings.data for settings in models.values()]
-    prepared, find = cache(lambda k: prepare(readings[k])), cache(find_boundaries)
-    result: Scores = {}
-    token = _progress.hidden.set(True)
-    try:
-        with collecting() as notes:
-            for name, settings in models.items():
-                data, queries, truth = prepared(readings.index(settings.data))
-                fit = train(data, settings, find)
-                result[name] = scores(fit.ln_posteriors(queries), truth)
-                if fit.searches:
-                    result[name]["boundary_size"] = len(fit.selected)
-                if isinstance(fit, HybridFit) and settings.model == "hybrid":
-                    result[name]["lr_part_size"] = len(fit.parts.lr)
-                    result[name]["nb_part_size"] = len(fit.parts.nb)
-    except InputError as error:
-        raise InputError(f"split {repeat + 1}: {error.args[0]}") from None
-    finally:
-        _progress.hidden.reset(token)
-    return result, notes
+def _plan(y: Sequence[int], seed: Any, folds: Any, fraction: Any) -> Plan:
+    if not isinstance(seed, int | float | str):
+        if isinstance(seed, Integral):  # such as NumPy's
+            seed = int(seed)
+        else:
+            note("seed", "only the text of this seed picks the splits; give an integer")
+    if folds is not None:
+        folds = whole("--folds", folds, 2, len(y))
+    if fraction is None:
+        return Plan(y, seed, folds, 0.1)
+    if folds:
+        raise InputError("--test-fraction has no effect beside --folds")
+    return Plan(y, seed, None, real("--test-fraction", fraction, 0, 1, ends=False))
 
 
-def _averages(splits: list[dict[str, float | None]]) -> dict[str, Any]:
+def _averages(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """One model's scores, each over the splits on which it is defined."""
+    splits = [outcome.scores[name] for outcome in outcomes]
     result: dict[str, Any] = {}
     for key in splits[0]:
         values = [value for split in splits if (value := split[key]) is not None]
         result |= {key: mean(values), f"{key}_se": standard_error(values)}
-    return result
+    defined = sum(split["auc"] is not None for split in splits)
+    if defined < len(splits):
+        note(
+            "undefined AUC",
+            f"AUC is defined on {defined:,} of {len(splits):,} splits, and its mean leaves "
+            "out any whose test or training rows have too few of the classes",
+        )
+    accuracies = [split["accuracy"] for split in splits]
+    return result | {"accuracies": accuracies, "auc_splits": defined}
+
+
+def _compared(a: str, b: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    accuracy, auc = (
+        paired_t_test(*([one.scores[name][key] for one in outcomes] for name in (a, b)))
+        for key in ("accuracy", "auc")
+    )
+    return {"models": [a, b], **accuracy, **{f"auc_{key}": auc[key] for key in auc}}
 
 
 def _sum_up(known: list[Note], by_split: Sequence[list[Note]]) -> None:

@@ -11,9 +11,15 @@ from ..models._fit import winner
 
 
 def auc(positive: Sequence[float], negative: Sequence[float]) -> float:
-    """The chance that a positive outscores a negative; a tie counts half."""
+    """The chance that a positive outscores a negative.
+
+    A tie counts half. As in `winner`, scores within 1e-12 tie, or rounding would decide.
+    """
     ranked = sorted(negative)
-    halves = sum(bisect_left(ranked, s) + bisect_right(ranked, s) for s in positive)
+    halves = sum(
+        bisect_left(ranked, s - 1e-12) + bisect_right(ranked, s + 1e-12)
+        for s in positive
+    )
     return halves / (2 * len(positive) * len(negative))
 
 
@@ -60,11 +66,15 @@ def standard_error(values: Sequence[float]) -> float | None:
     )
 
 
-def paired_t_test(a: Sequence[float], b: Sequence[float]) -> dict[str, float | None]:
-    """The mean of a - b, and its two-sided p-value."""
-    differences = [x - y for x, y in zip(a, b, strict=True)]
-    difference, error = statistics.fmean(differences), standard_error(differences)
-    if error is None:
+def paired_t_test(
+    a: Sequence[float | None], b: Sequence[float | None]
+) -> dict[str, float | None]:
+    """The mean of a - b where both are defined, and its two-sided p-value."""
+    pairs = zip(a, b, strict=True)
+    differences = [x - y for x, y in pairs if x is not None and y is not None]
+    difference, error = mean(differences), standard_error(differences)
+    if difference is None or error is None:
         return {"difference": difference, "p": None}
     t = difference / error if error else math.inf if difference else 0.0
-    return {"difference": difference, "p": math.exp(ln_student_tail(t, len(a) - 1))}
+    ln_p = ln_student_tail(t, len(differences) - 1)
+    return {"difference": difference, "p": math.exp(ln_p)}

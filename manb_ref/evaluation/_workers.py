@@ -1,48 +1,81 @@
-"""Running numbered pieces of work here, in processes, or on the caller's executor."""
+"""Running numbered pieces of work in processes of our own.
 
+A pool would not do: it cannot stop a worker in the middle of a piece, and on Windows
+it takes at most 61.
+"""
+
+import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Generator
-from concurrent.futures import Executor, ProcessPoolExecutor
-from functools import partial
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
 from typing import TypeVar
 
+from .._messages import InputError
+
 T = TypeVar("T")
-_interrupted = False  # in a worker process
 
 
-def each(
-    work: Callable[[int], T], count: int, jobs: int, executor: Executor | None
+def in_processes(
+    work: Callable[[int], T], count: int, jobs: int
 ) -> Generator[T, None, None]:
-    """work(0), work(1), ... in order."""
-    if executor or jobs == 1:
-        yield from (executor.map if executor else map)(work, range(count))
-        return
-    pool = ProcessPoolExecutor(min(jobs, count), initializer=_defer_ctrl_c)
+    """work(0), work(1), ... in order. However this ends, no worker outlives it."""
+    jobs = min(jobs, count)
+    with ExitStack() as cleanup:
+        try:
+            pipes = [_start(cleanup) for _ in range(jobs)]
+            for pipe in pipes:
+                pipe.recv()  # it is ready
+        except (EOFError, ConnectionError):
+            raise InputError(
+                "a worker process ended as it started; a script that runs several jobs "
+                'must call evaluate under if __name__ == "__main__":'
+            ) from None
+        try:
+            for first, pipe in enumerate(pipes):
+                pipe.send((work, range(first, count, jobs)))
+            for k in range(count):
+                if isinstance(result := pipes[k % jobs].recv(), Exception):
+                    raise result
+                yield result
+        except (EOFError, OSError):
+            raise ChildProcessError(
+                "a worker process died; if memory ran out, use fewer jobs"
+            ) from None
+
+
+def _start(cleanup: ExitStack) -> Connection:
+    ours, theirs = multiprocessing.Pipe()
+    cleanup.enter_context(ours)
+    worker = multiprocessing.Process(target=_serve, args=[theirs], daemon=True)
     try:
-        yield from pool.map(partial(_interruptible, work), range(count))
-    finally:
-        pool.shutdown(cancel_futures=True)
+        with theirs:
+            worker.start()
+    except RuntimeError:
+        # This is itself a new worker, running a script that has no main guard. It
+        # leaves quietly, and its parent says why.
+        raise SystemExit(2) from None
+    cleanup.callback(worker.join)
+    cleanup.callback(worker.kill)
+    return ours
 
 
-def _defer_ctrl_c() -> None:
-    """A worker that died between tasks would print a traceback, or hang the pool."""
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):  # the parent has gone
+        try:
+            pipe.send("ready")
+            work, pieces = pipe.recv()
+            for k in pieces:
+                pipe.send(work(k))
+        except Exception as error:
+            pipe.send(error)
 
-    def remember(*_: object) -> None:
-        global _interrupted
-        _interrupted = True
 
-    signal.signal(signal.SIGINT, remember)
-
-
-def _interruptible(work: Callable[[int], T], k: int) -> T:
-    global _interrupted
-    try:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        if _interrupted:
-            raise KeyboardInterrupt
-        return work(k)
-    except KeyboardInterrupt:
-        _interrupted = True
-        raise
-    finally:
-        _defer_ctrl_c()
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(2)

@@ -67,6 +67,8 @@ def test_models_share_splits_and_one_search(monkeypatch):
         "models": ["nb", "manb"],
         "difference": 0,
         "p": 1,
+        "auc_difference": 0,
+        "auc_p": 1,
     }
 
 
@@ -100,6 +102,17 @@ def test_a_split_may_lack_a_class():
         ({"test_fraction": 1}, "--test-fraction"),
         ({"test_fraction": 0.999}, "too few rows"),
         ({"model": "tree"}, "manb, nb, lr, hybrid"),
+        ({"folds": 1}, "--folds.* from 2 to 600"),
+        ({"folds": 601}, "--folds.* from 2 to 600"),
+        ({"folds": "5"}, "--folds"),
+        ({"folds": 5, "test_fraction": 0.1}, "no effect beside --folds"),
+        ({"jobs": True}, "--jobs"),
+        ({"executor": 4}, "executor must be"),
+        ({"executor": ThreadPoolExecutor}, "executor must be"),
+        ({"predictions": 1}, "--predictions.* path"),
+        ({"predictions": "-"}, "--predictions.* path"),
+        ({"model": 4}, "--model"),
+        ({"model": MANB}, "--model"),
         ({"ridge": 1}, "--ridge has no effect"),
     ],
 )

@@ -91,8 +91,11 @@ def test_a_comparison_is_the_first_model_s_accuracy_minus_the_second_s():
     one, two = (scores("manb", given)["accuracy"] for given in options.values())
     assert one != two
     models = {key: MANB(**given) for key, given in options.items()}
-    assert evaluate(TRAINING, model=models, repeats=1)["comparisons"] == [
+    result = evaluate(TRAINING, model=models, repeats=1)
+    auc_one, auc_two = (model["auc"] for model in result["models"].values())
+    assert result["comparisons"] == [
         {"models": ["one", "two"], "difference": approx(one - two), "p": None}
+        | {"auc_difference": approx(auc_one - auc_two), "auc_p": None}
     ]
 
 

@@ -1,0 +1,12 @@
+"""Cross-validation on a Dask cluster. Run it from the root of the clone."""
+
+from dask.distributed import Client
+
+from manb_ref import evaluate, read_table
+
+if __name__ == "__main__":
+    table = read_table("docs/examples/train.csv")
+    # Two workers on this machine. For a real cluster, use Client(its_address).
+    with Client(n_workers=2, host="127.0.0.1", dashboard_address=None) as client:
+        report = evaluate(table, folds=10, repeats=3, executor=client.get_executor())
+    print(report["models"]["manb"]["auc"])
