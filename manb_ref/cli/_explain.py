@@ -4,7 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
-from .._messages import plural
+from .._messages import plural, quote
 from ..data._queries import Queries
 from ..models._classifiers import fit_of, queries_for
 from ..models._fit import Fit
@@ -40,7 +40,7 @@ def explanation_lines(fit: Fit, queries: Queries, row: int, top: int) -> list[st
         base, used = "LR at the means", len(fit.parts.lr) + len(fit.parts.nb)
     if isinstance(fit, ManbFit) and len(fit.data.table) <= _SMALL and used <= top:
         return [f"{title}, step by step", "", *on_paper(fit, queries, row - 1)]
-    first, *later = report["classes"]
+    first, *later = map(quote, report["classes"])
     title += f": the log odds of {', '.join(later)} against {first}"
     return [title, "", *_terms(report, base, used - len(report["terms"]))]
 
@@ -52,7 +52,7 @@ def _terms(report: dict[str, Any], base: str, others: int) -> list[str]:
     rows.append([base, "", "", *_ln_odds(report["base"])])
     for term in terms:
         value = "(missing)" if term["value"] is None else term["value"]
-        evidence = _evidence(term, classes)
+        evidence = _evidence(term, list(map(quote, classes)))
         rows.append([term["predictor"], value, evidence, *_ln_odds(term["ln_factor"])])
     if others:
         rows.append([plural(others, "other"), "", "", *_ln_odds(report["rest"])])
@@ -76,7 +76,7 @@ def _evidence(term: dict[str, Any], classes: Sequence[str]) -> str:
     if "counts" not in term:
         return "not used" if term["value"] is None else "unseen, so not used"
     shares = zip(term["counts"], term["totals"], classes)
-    text = ", ".join(f"{N}/{total} {t}" for N, total, t in shares)
+    text = ", ".join(f"{N}/{total} of {t}" for N, total, t in shares)
     if term["level"] != term["value"]:
         text = f"{term['level']}: {text}"
     if "arc_posterior" in term:
