@@ -23,6 +23,7 @@ nav:
   - Learn:
       - MANB: manb.md
       - The hybrid: hybrid.md
+      - A genome-wide study: study.md
   - Verify:
       - Your implementation: verify.md
       - Protocol and JSON: formats.md

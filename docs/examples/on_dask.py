@@ -1,4 +1,4 @@
-"""Cross-validation on a Dask cluster. Run it from the root of the clone."""
+"""Cross-validation on a Dask cluster. Install manb_ref and dask[distributed] first."""
 
 from dask.distributed import Client
 

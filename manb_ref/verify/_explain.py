@@ -23,7 +23,7 @@ def explain(model: Classifier, X: Any, row: int = 1, top: int = 10) -> dict[str,
 
     `terms` are the `top` that move the odds most. With `base` and `rest` they add up
     to logarithms whose normalised exponentials are the probabilities. A logistic term
-    is measured from the training mean, so that a gap adds 0 in every model.
+    is measured from the training mean, so that a value that is not used adds 0.
     """
     return explained(fit_of(model, Fit), queries_for(model, X), row, top)
 
