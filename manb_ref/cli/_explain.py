@@ -35,14 +35,15 @@ def explanation_lines(fit: Fit, queries: Queries, row: int, top: int) -> list[st
     if queries.id is not None:
         table = queries.table
         title += f" ({table.names[queries.id]} {table[queries.id][row - 1]})"
-    base, used = "class prior", len(fit.selected)
+    base, used, legend = "class prior", len(fit.selected), []
     if isinstance(fit, HybridFit):
         base, used = "LR at the means", len(fit.parts.lr) + len(fit.parts.nb)
+        legend = ["A logistic term is measured from its mean in training."]
     if isinstance(fit, ManbFit) and len(fit.data.table) <= _SMALL and used <= top:
         return [f"{title}, step by step", "", *on_paper(fit, queries, row - 1)]
     first, *later = map(quote, report["classes"])
     title += f": the log odds of {', '.join(later)} against {first}"
-    return [title, "", *_terms(report, base, used - len(report["terms"]))]
+    return [title, *legend, "", *_terms(report, base, used - len(report["terms"]))]
 
 
 def _terms(report: dict[str, Any], base: str, others: int) -> list[str]:

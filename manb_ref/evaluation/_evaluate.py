@@ -10,7 +10,7 @@ from itertools import combinations
 from numbers import Integral
 from typing import Any
 
-from .._messages import InputError, Note, collecting, give, note, quote
+from .._messages import InputError, Note, collecting, give, note, plural, quote
 from .._progress import track
 from ..data._dataset import make_dataset
 from ..data._objects import as_labels, as_table
@@ -26,6 +26,7 @@ from ._splits import Outcome, Plan, run_split, shuffled  # noqa: F401
 from ._workers import in_processes
 
 FORMAT = "manb_ref-evaluate-1"
+_TENTH = 0.1  # the default test_fraction, which `is` tells from a given one
 Runner = Callable[[Callable[[int], Any], int], Generator[Any, None, None]]
 
 
@@ -35,7 +36,7 @@ def evaluate(
     *,
     model: str | Sequence[str] | Classifier | Mapping[str, Classifier] = "manb",
     repeats: int | None = None,
-    test_fraction: float | None = None,
+    test_fraction: float = _TENTH,
     folds: int | None = None,
     seed: int = 0,
     predictions: str | os.PathLike[str] | None = None,
@@ -143,11 +144,9 @@ def _plan(y: Sequence[int], seed: Any, folds: Any, fraction: Any) -> Plan:
             note("seed", "only the text of this seed picks the splits; give an integer")
     if folds is not None:
         folds = whole("--folds", folds, 2, len(y))
-    if fraction is None:
-        return Plan(y, seed, folds, 0.1)
-    if folds:
+    if folds and fraction is not _TENTH:
         raise InputError("--test-fraction has no effect beside --folds")
-    return Plan(y, seed, None, real("--test-fraction", fraction, 0, 1, ends=False))
+    return Plan(y, seed, folds, real("--test-fraction", fraction, 0, 1, ends=False))
 
 
 def _averages(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -161,7 +160,7 @@ def _averages(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
     if defined < len(splits):
         note(
             "undefined AUC",
-            f"AUC is defined on {defined:,} of {len(splits):,} splits, and its mean leaves "
+            f"AUC is defined on {defined:,} of {plural(len(splits), 'split')}, and its mean leaves "
             "out any whose test or training rows have too few of the classes",
         )
     accuracies = [split["accuracy"] for split in splits]
