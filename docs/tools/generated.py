@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import paper
+from suite_examples import ladder_stages, suite_example  # noqa: F401
 
 from manb_ref.cli._options import GROUPS
 from manb_ref.verify._mistakes import MISTAKES

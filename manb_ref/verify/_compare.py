@@ -42,8 +42,12 @@ STEPS = {
     "arc_prior": "arc prior",
     "ln_eq6": "Eq. 6'",
     "ln_eq7": "Eq. 7'",
+    "ln_bayes_factor": "Eq. 6' minus Eq. 7'",
     "ln_eq4": "Eq. 4'",
     "ln_eq5": "Eq. 5'",
+    "ln_odds": "Eq. 4' minus Eq. 5'",
+    "posterior": "Eq. 4",
+    "ranking": "order of the predictors",
     "ln_eq3": "Eq. 3'",
     "ln_eq2": "Eq. 2'",
     "ln_eq1": "Eq. 1'",
@@ -61,6 +65,7 @@ _AS_LOGS = {
     "conditional_estimate",
     "marginal_estimate",
     "arc_prior",
+    "posterior",
 }
 _LOGS = {"ln_add", "lnfact", *(f"ln_eq{k}" for k in range(1, 8))}
 _SETS = {"boundary", "lr_part", "nb_part", "given", "pair"}
@@ -108,11 +113,15 @@ class Comparison:
                 self._walk((key,), ours[key], theirs[key])
         return self
 
+    def anew(self) -> "Comparison":
+        """One with the same allowances, that has compared nothing yet."""
+        return Comparison(self.tolerance, self.digits, self.floor)
+
     def worst(self) -> list[Difference]:
         return sorted(self.differences, key=lambda d: -d.error)
 
     def _walk(self, path: Path, ours: Any, theirs: Any) -> None:
-        if not self.whole and not isinstance(ours, dict):
+        if not isinstance(ours, dict):
             theirs = (boxed if isinstance(ours, list | tuple) else unboxed)(theirs)
         if isinstance(ours, float):
             self._number(path, ours, theirs)
@@ -130,8 +139,8 @@ class Comparison:
     def _items(self, path: Path, ours: dict[str, Any], theirs: Any) -> None:
         if self.whole and isinstance(theirs, dict):
             theirs = "an object"
-        if isinstance(theirs, list) and len(theirs) == len(ours):
-            theirs = dict(zip(ours, theirs))
+        elif isinstance(listed := boxed(theirs), list) and len(listed) == len(ours):
+            theirs = dict(zip(ours, listed))
         elif "standard_error" in ours and not isinstance(theirs, dict):
             theirs = {"estimate": theirs}
         if not isinstance(theirs, dict):
@@ -193,6 +202,13 @@ def boxed(value: Any) -> Any:
 
 def unboxed(value: Any) -> Any:
     return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+def entries(value: Any, size: int) -> dict[str, Any]:
+    """One of their lists by index, whether it came whole or as {"index": value}."""
+    if isinstance(value, list) and len(value) == size:
+        return {str(i): item for i, item in enumerate(value)}
+    return value if isinstance(value, dict) else {}
 
 
 def as_float(value: Any) -> float:

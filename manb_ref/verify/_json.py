@@ -2,8 +2,9 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from importlib import resources
 from typing import Any
 
 
@@ -15,6 +16,15 @@ def strict(value: Any) -> Any:
     return (
         str(value) if isinstance(value, float) and not math.isfinite(value) else value
     )
+
+
+def with_infinities(value: Any) -> Any:
+    """A copy, in which the strings that `strict` makes are numbers again."""
+    if isinstance(value, dict):
+        return {key: with_infinities(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(with_infinities, value))
+    return float(value) if value in ("inf", "-inf", "nan") else value
 
 
 def dumps(value: Any, indent: str = "") -> Iterator[str]:
@@ -48,5 +58,24 @@ def loads(text: str | bytes) -> Any:
         raise ValueError("nested too deeply, or a number is out of range") from None
 
 
+def as_json(value: Any) -> Any:
+    """A Python value as `loads` would give it. What JSON cannot hold is a ValueError."""
+    try:
+        return loads(json.dumps(value, default=_plain))
+    except (TypeError, RecursionError) as error:
+        raise ValueError(error) from None
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, Iterable) else float(value)
+
+
 def _whole(text: str) -> int | Decimal:
     return int(text) if len(text) < 300 else Decimal(text)
+
+
+def shipped(name: str) -> Any:
+    """One of this folder's data files."""
+    return json.loads(resources.files(__package__).joinpath(name).read_bytes())

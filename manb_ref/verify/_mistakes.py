@@ -1,58 +1,10 @@
 """Other conventions and common mistakes, by id."""
 
-MISTAKES = {
-    # check and verify
-    "class-prior-unsmoothed": "P(t) is N_t / N, without adding one",
-    "class-prior-uniform": "P(t) is the same for every class",
-    "eq6-outer-limit": "Eq. 6 runs j to r_i, as misprinted, and not to r_T",
-    "no-averaging": "every arc is kept: plain naive Bayes",
-    "hard-selection": "an arc is kept if its posterior exceeds 1/2, and not averaged",
-    "missing-as-level": "a missing value is an ordinary value",
-    "declared-levels": "one r_i serves all predictors",
-    "class-order": "the classes are in another order",
-    "arc-prior": "another arc prior is used",
-    "class-prior-twice": "Eq. 0.4 is multiplied by P(t), which the intercept holds already",
-    "ridge": "the slopes have another ridge penalty",
-    "one-against-rest": "each class has a binary fit against all the others",
-    # check only
-    "levels-include-test": "r_i also counts the values that only the test file has",
-    "all-categorical": "every distinct number is a category; nothing is discretised",
-    "missing-footnote": "every predictor has a MISSING value, as with --missing level",
-    "missing-skipped": "a missing value drops its factor, as with --missing skip",
-    "line-14-pick": "the other of the last two features moves, as Algorithm 1's random pick allows",
-    "lr-missing": "incomplete training rows get the other --lr-missing treatment",
-    # verify only
-    "lnadd-no-swap": "lnAdd does not put the larger term first",
-    "lnadd-naive": "lnAdd exponentiates its arguments",
-    "lnadd-infinity": "lnAdd(-inf, -inf) is NaN",
-    "short-lnfact": "the factorial table stops at N, short of N + max r_i - 1",
-    "lnfact-limit": "ln w! fails for a large w: the table's size is fixed, or w! overflows",
-    "float32": "single precision",
-    "smoothing-r_T": "the estimates add r_T to the denominator, not r_i",
-    "levels-from-data": "r_i counts the values seen, not those declared",
-    "underflow": "Eq. 2 multiplies probabilities outside log space",
-    "eq6-underflow": "Eq. 6 and 7 are taken outside log space",
-    "prior-0-or-1": "an arc prior of 0 or 1 is not handled",
-    "averaged-posteriors": "the structures' posteriors are averaged, not their joints",
-    "df-observed": "mi, x2 and mi-sh count only the strata or levels that occur",
-    "df-unadjusted": "the -adf tests count empty margins",
-    "no-five-rows-rule": "the -adf tests do not give up below five rows a cell",
-    "continuity-correction": "Yates's correction is applied",
-    "no-shrinkage": "the -sh tests do not shrink",
-    "p-underflow": "p is computed before its logarithm is taken",
-    "marginal-correlation": "the correlation is not conditioned on Z",
-    "no-removal": "a search keeps members that later prove independent",
-    "marginal-search": "a search tests candidates without conditioning",
-    "weakest-first": "an IAMB search does not add the most dependent candidate first",
-    "fast-iamb-rows": "fast-iamb goes on adding below five rows a cell",
-    "normi-denominator": "norMI divides by something other than the geometric mean",
-    "normi-unconditional": "norMI ignores the class",
-    "normi-zero-entropy": "norMI is 0/0 for a feature that the class decides",
-    "threshold-strict": "Algorithm 1 tests > where the slide has >=",
-    "moves-wrong-one": "lines 8 and 10 move the less dependent of the pair",
-    "partition-loop": "lines 3 to 7 do not repeat, take maxima, or stop below the threshold",
-    "no-last-pair": "lines 13 and 14 are left out",
-    "reference-class": "the logistic fit's reference class is not the first",
-    "inverted-ratio": "the likelihood ratio is upside down",
-    "overflow": "exp is taken of large log odds",
-}
+from collections.abc import Mapping
+from typing import Any
+
+from ._json import shipped
+
+MISTAKES: dict[str, str] = shipped("mistakes.json")  # what the other program does
+Causes = Mapping[str, Any]  # some of those ids, each with its setting
+Group = list[tuple[str, Any]]  # causes of which at most one applies

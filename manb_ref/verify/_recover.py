@@ -1,10 +1,10 @@
-"""Recovering the one positive number, a ridge or prior odds, that another program used."""
+"""Recovering the one positive number that another program used, such as a ridge."""
 
 import math
 from collections.abc import Callable, Sequence
 
 Residuals = Sequence[float]  # signed errors, as multiples of what is allowed
-_STRIDE = 30  # the largest factor of one step
+_STRIDE = 3  # the longest step, in ln x
 
 
 def squares(r: Residuals) -> float:
@@ -12,7 +12,7 @@ def squares(r: Residuals) -> float:
 
 
 def solve(residuals: Callable[[float], Residuals], x: float) -> float | None:
-    """An x at which every residual is within 1, by secant steps; None if they stall."""
+    """An x at which every residual is within 1, by secant steps in ln x; or None."""
     r, following = residuals(x), x * 1.01
     for _ in range(25):
         if not math.isfinite(squares(r)):
@@ -20,16 +20,16 @@ def solve(residuals: Callable[[float], Residuals], x: float) -> float | None:
         if max(map(abs, r), default=0) <= 1:
             return x
         s = residuals(following)
-        if len(s) != len(r) or following == x:
+        if len(s) != len(r) or following / x == 1:
             break
-        slopes = [(b - a) / (following - x) for a, b in zip(r, s)]
+        slopes = [(b - a) / math.log(following / x) for a, b in zip(r, s)]
         x, r = following, s
-        following = min(max(x + _step(r, slopes), x / _STRIDE), x * _STRIDE)
+        following = x * math.exp(min(max(_step(r, slopes), -_STRIDE), _STRIDE))
     return None
 
 
 def _step(r: Residuals, slopes: Residuals) -> float:
-    """The next change in x, were the residuals straight lines; 0 if none is of use."""
+    """The next change in ln x, were the residuals straight lines; 0 if none is of use."""
     if not 0 < squares(slopes) < math.inf:
         return 0.0
     # Rounded numbers leave a narrower interval than least squares can be sure to hit.

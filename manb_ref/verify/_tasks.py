@@ -83,7 +83,7 @@ def _search(
 
 
 def _normi(x: list[int], y: list[int], c: list[int], r: list[int]) -> Answers:
-    cells = Counter(zip(x, y, c))
+    cells = Counter(cell for cell in zip(x, y, c) if None not in cell)
     N_xc, N_yc, _ = margins(cells)
     return [
         {

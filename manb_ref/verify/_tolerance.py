@@ -8,6 +8,7 @@ from decimal import Decimal
 from .._messages import plural
 
 LOGISTIC = 1e-6  # an iterative fit stops when it is near enough
+_TINY = -5  # as a power of ten
 
 
 def manb_tolerance(N: int, n: int) -> float:
@@ -27,26 +28,33 @@ class Digits:
     One number cannot show its precision, since 0.5 may be 0.500000 cut short. A
     program prints either fixed decimals or fixed digits; the coarser of the two
     readings is right for both. Fewer than two decimals count as two unless there are
-    four digits, or a guess would agree.
+    four digits, or a guess would agree. R's jsonlite prints both ways: fixed decimals
+    down to 1e-5, and one digit more than that below. `fixed` is then those decimals.
     """
 
     decimals: int
     significant: int
+    fixed: int = 0
 
     @classmethod
     def of(cls, numbers: Iterable[Decimal]) -> "Digits":
-        decimals = significant = 0
+        decimals = significant = fixed = 0
         for number in numbers:
             _, digits, exponent = number.as_tuple()
             if isinstance(exponent, int):
-                decimals, significant = (
-                    max(decimals, -exponent),
-                    max(significant, len(digits)),
-                )
-        return cls(min(decimals, 400), significant)
+                decimals = max(decimals, -exponent)
+                significant = max(significant, len(digits))
+                if number.adjusted() >= _TINY:
+                    fixed = max(fixed, -exponent)
+        both_ways = 3 <= fixed < min(decimals, significant) and significant < 15
+        return cls(min(decimals, 400), significant, fixed if both_ways else 0)
 
     def half_unit(self, number: Decimal) -> float:
         """Half a unit in the last place printed."""
+        if self.fixed and number and number.adjusted() < _TINY:
+            return 0.5 * 10.0 ** (number.adjusted() - self.fixed)
+        if self.fixed:
+            return Digits(self.fixed, self.significant).half_unit(number)
         if number:
             place = max(-self.decimals, number.adjusted() - self.significant + 1)
             return 0.5 * 10.0 ** min(place, max(-2, min(number.adjusted(), 300) - 3))

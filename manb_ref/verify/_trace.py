@@ -33,6 +33,12 @@ TABLES: dict[str, Callable[[Counts, float, Learnt, float], Any]] = {
     "ln_eq5": lambda N, prior, one, a: one.ln_no_arc,
     "ln_eq3": lambda N, prior, one, a: [row[: len(N[0])] for row in one.ln_table],
 }
+# The columns of a ranking, likewise.
+RANKED: dict[str, Callable[[Counts, float, Learnt, float], Any]] = {
+    "posterior": lambda N, prior, one, a: math.exp(one.ln_arc),
+    "ln_odds": lambda N, prior, one, a: one.ln_arc - one.ln_no_arc,
+    "ln_bayes_factor": lambda N, prior, one, a: one.ln_dependent - one.ln_independent,
+}
 
 
 def trace(model: Classifier, X: Any = None) -> Values:

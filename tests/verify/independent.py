@@ -11,6 +11,7 @@ import struct
 import sys
 from collections import Counter
 from itertools import combinations, product
+from statistics import fmean
 
 INF = math.inf
 
@@ -41,6 +42,8 @@ def ln_add(x, y, how=()):
         return -INF
     if y > x and "lnadd-no-swap" not in how:
         x, y = y, x
+    if "lnadd-cutoff" in how and x - y > 10:
+        return x
     return rounded(math.log(1 + (INF if y - x > 709 else math.exp(y - x))) + x, how)
 
 
@@ -65,6 +68,8 @@ def lnfact(how, m):
 
 def manb(how, r_T, r, arc_priors, class_prior, rows, labels, queries):
     N, n, classes = len(rows), len(r), range(r_T)
+    if "complete-cases" in how:
+        rows, labels = zip(*(pair for pair in zip(rows, labels) if None not in pair[0]))
     if "class-prior-unsmoothed" in how:
         class_prior = [labels.count(t) / N for t in classes]
     if "class-prior-uniform" in how:
@@ -74,13 +79,16 @@ def manb(how, r_T, r, arc_priors, class_prior, rows, labels, queries):
     if "arc-prior" in how:
         arc_priors = [0.5] * n
     if "missing-as-level" in how:
-        gaps = [any(x[i] is None for x in queries) for i in range(n)]
-        queries = [[r[i] if k is None else k for i, k in enumerate(x)] for x in queries]
+        gaps = [any(x[i] is None for x in [*rows, *queries]) for i in range(n)]
+        rows, queries = (
+            [[r[i] if k is None else k for i, k in enumerate(x)] for x in table]
+            for table in (rows, queries)
+        )
         r = [r_i + gap for r_i, gap in zip(r, gaps)]
     if "declared-levels" in how:
         r = [max(r)] * n
     if "levels-from-data" in how:
-        r = [1 + max(row[i] for row in rows) for i in range(n)]
+        r = [1 + max(row[i] or 0 for row in rows) for i in range(n)]
         queries = [
             [k if k in range(m) else None for k, m in zip(x, r)] for x in queries
         ]
@@ -141,6 +149,8 @@ def manb(how, r_T, r, arc_priors, class_prior, rows, labels, queries):
         normalised([v + ln(p) for v, p in zip(row, class_prior)], how)
         for row in out["ln_eq2"]
     ]
+    if "clipped-output" in how:
+        out["ln_eq1"] = [[max(v, ln(1e-15)) for v in row] for row in out["ln_eq1"]]
     if "averaged-posteriors" in how:
         if n > 8:
             return {"unsupported": True}
@@ -328,6 +338,9 @@ def search(how, method, alpha, N, r_T, r, ln_p):
 
 
 def normi(how, x, y, c, r):
+    if "normi-gap-as-level" not in how:
+        x, y, c = zip(*(row for row in zip(x, y, c) if None not in row))
+
     def H(*columns):
         counts = Counter(zip(*columns)).values()
         return total((-k / len(c) * math.log(k / len(c)) for k in counts), how)
@@ -359,6 +372,7 @@ def partition(how, nor_mi, threshold):
             break
         if rest := set(nb) - {i, j}:
             most = min if "least-runner-up" in how else max
+            most = fmean if "mean-runner-up" in how else most
             s, t = (most(nor_mi[one][k] for k in rest) for one in (i, j))
             moved = j if (s < t) != ("moves-wrong-one" in how) else i
         else:

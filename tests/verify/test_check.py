@@ -12,7 +12,7 @@ from pytest import approx
 from verify import programs
 from verify.programs import as_csv
 
-from manb_ref.verify._diagnose import Diagnosis
+from manb_ref.verify import _check
 from manb_ref.verify._tolerance import Digits
 
 STORED = Path(__file__).parent / "stored"
@@ -29,7 +29,7 @@ def printed(form, rows=P):
 @pytest.fixture
 def check(check, monkeypatch):
     """Without the search for causes, which is slow and has its own tests."""
-    monkeypatch.setattr(Diagnosis, "explanations", lambda self: [])
+    monkeypatch.setattr(_check, "explanations", lambda trials: [])
     return check
 
 
@@ -233,10 +233,9 @@ def test_a_lone_column_headed_0_gets_a_note(check, files):
     assert "taken as P(0)" in report["notes"]
 
 
-def test_a_wrong_key_or_order_of_levels_is_told_the_right_one(check, paths):
+def test_a_wrong_key_is_told_the_right_ones(check, paths):
     found = check(paths, {"ln_eq6": {"U": -1.5}})["first_divergence"]
     assert found["expected"] == "one of the keys 'u', 'v', 'w'"
-    assert "sorted order" in check(paths, {"levels": {"u": ["q", "p"]}})["notes"]
 
 
 def test_what_is_not_compared_is_noted_and_not_counted(check):

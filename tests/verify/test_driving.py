@@ -1,7 +1,9 @@
 """`verify -- COMMAND`, with real processes."""
 
 import json
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -38,8 +40,8 @@ def case_named(id):
         ("""print('{"ln_add": [true]}')""", "'received': True"),
         ("""print('{"ln_add": []}')""", "'expected': '1 value'"),
         ("""print('{"ln_add": {}}')""", "'expected': '1 value'"),
-        ("""print('{"ln_add": "-inf"}')""", "'expected': '1 value'"),
-        ("""print('{"ln_add": [["-inf"]]}')""", "'path': 'ln_add[0]'"),
+        ("""print('{"ln_add": ["-inf", 0]}')""", "'expected': '1 value'"),
+        ("""print('{"ln_add": [["-inf", 0]]}')""", "'path': 'ln_add[0]'"),
         ("while True: print('x' * 9999)", "over the limit"),
         ("import os\nwhile True: os.write(2, b'x' * 9999)", "over the limit"),
     ],
@@ -60,6 +62,28 @@ def test_a_hang_fails_and_is_waited_for_only_three_times(run):
     assert result.out.count("no answer within 0.05 s") == 3
     assert result.out.splitlines()[-1].startswith("0 passed, ")
     assert result.out.endswith(" 0 not supplied\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="these signals are POSIX's")
+@pytest.mark.parametrize(
+    ("name", "words"), [("SIGTERM", []), ("SIGHUP", ["{train}{test}"])]
+)
+def test_a_signal_leaves_no_child_running(tmp_path, name, words):
+    # The program and its own child hold a pipe open, which ends when both are gone.
+    os.mkfifo(pipe := tmp_path / "pipe")
+    program = (
+        "sh",
+        "-c",
+        'exec > "$0"; sleep 20 && echo survived & echo started; wait',
+        pipe,
+    )
+    command = [sys.executable, "-m", "manb_ref", "verify", "--timeout", "60", "--"]
+    verifier = subprocess.Popen([*command, *program, *words], cwd=ADAPTER.parents[2])
+    with open(pipe) as said:
+        assert said.readline() == "started\n"
+        verifier.send_signal(getattr(signal, name))
+        assert said.read() == ""
+    assert verifier.wait() not in (0, 1)
 
 
 def test_zero_comparisons_are_a_failure(run):
@@ -117,7 +141,8 @@ def test_the_javascript_adapter_passes(run, write):
     answers = subprocess.check_output(["node", "-e", harness, ADAPTER], input=cases)
     result = run("verify", "--answers", write(answers), *options)
     assert result.status == 0, result.out
-    assert result.out.endswith("\n35 passed, 0 failed, 8 not supplied\n")
+    assert result.out.endswith("\n39 passed, 0 failed, 8 not supplied\n")
+    assert "reproduced" not in result.out
     assert all(f"Eq. {k}'" in result.out for k in range(1, 8))
 
 

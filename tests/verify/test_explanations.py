@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import math
 from random import Random
 
 import pytest
@@ -77,9 +78,38 @@ def test_columns_under_the_wrong_classes_are_named(check, files, order):
     assert check(files(train, test), text)["causes"] == {"class-order": [*order]}
 
 
-def test_a_trace_in_another_class_order_is_named(check, files):
-    theirs = programs.manb(TRAIN, TEST, ["class-order"]) | {"classes": [*"cba"]}
+def test_a_trace_in_another_class_order_is_named_unless_it_says_so(check, files):
+    theirs = programs.manb(TRAIN, TEST, ["class-order"])
     assert check(files(TRAIN, TEST), theirs)["causes"] == {"class-order": [*"cba"]}
+    assert check(files(TRAIN, TEST), theirs | {"classes": [*"cba"]})["agree"]
+    assert not check(files(TRAIN, TEST), theirs | {"classes": [*"bca"]})["agree"]
+
+
+def test_rows_in_another_order_are_named(check, files):
+    P = programs.manb(TRAIN, TEST)["probabilities"]
+    text = printed({"probabilities": [*P[5:], *P[:5]]}, form="%.6f")
+    assert check(files(TRAIN, TEST), text)["causes"] == {"row-order": None}
+
+
+@pytest.mark.parametrize("a", [0.01, 2.5])
+def test_their_smoothing_is_recovered_beside_a_librarys_conventions(check, files, a):
+    train, test = programs.sample(70), programs.sample(12, seed=2)
+
+    def joint(x, c):
+        rows = [row for row in train if row[-1] == c]
+        counts = [sum(row[i] == x[i] for row in rows) for i in range(3)]
+        P_x = [(N + a) / (len(rows) + a * r) for N, r in zip(counts, (2, 3, 4))]
+        return len(rows) * math.prod(P_x)
+
+    joints = [[joint(x, c) for c in "abc"] for x in test]
+    text = as_csv([[j / sum(row) for j in row] for row in joints], [*"abc"])
+    expected = {"class-prior-unsmoothed": None, "smoothing": a}
+    assert check(files(train, test), text, "--model", "nb")["causes"] == expected
+    assert check(files(train, test), text)["causes"] == expected | {
+        "no-averaging": None
+    }
+    report = check(files(train, test), text, "--model", "nb", "--smoothing", a)
+    assert report["causes"] == {"class-prior-unsmoothed": None}
 
 
 @pytest.mark.parametrize("form", ["%r", "%.6f", "trace"])
@@ -104,7 +134,7 @@ def test_a_prior_that_is_not_round_is_recovered_beside_a_mistake(
 def test_a_prior_of_one_is_named_as_no_averaging(run, files, write):
     theirs = write(printed(programs.manb(TRAIN, TEST, arc_prior=1.0)))
     lines = run("check", *files(TRAIN, TEST), theirs).out.splitlines()
-    assert lines[-2] == "Their numbers are reproduced by:"
+    assert lines[-2] == "Your numbers are reproduced by:"
     assert lines[-1].startswith("  no-averaging: ")
 
 
@@ -215,7 +245,9 @@ def test_bnclassifys_recorded_output(shared, check, files, k):
     voting = "voting" in case["id"]  # there, ? is a level in every column
     options = ["--arc-prior", case["arc_prior"], *["--missing", "level"] * voting]
     report = check(paths, text, *options)
-    assert (report["agree"], report["causes"]) == (case["smooth"] == 1, {})
+    causes = {} if case["smooth"] == 1 else {"smoothing": case["smooth"]}
+    assert (report["agree"], report["causes"]) == (not causes, causes)
+    assert check(paths, text, *options, "--smoothing", case["smooth"])["agree"]
     if case["arc_prior"] != 0.5:
         expected = {"arc-prior": approx(case["arc_prior"], rel=1e-4)}
         expected |= {"missing-as-level": None} if voting else {}

@@ -7,13 +7,15 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from verify import build_suite
+from verify import build_suite, wrong
 from verify.independent import answer
 
-from manb_ref.verify import _conformance
-from manb_ref.verify._answers import NoAnswer
+from manb_ref import InputError
+from manb_ref.verify import _conformance, verify_answers
 from manb_ref.verify._generate import Draw
+from manb_ref.verify._json import shipped
 from manb_ref.verify._mistakes import MISTAKES
+from manb_ref.verify._program import NoAnswer
 
 CASES = _conformance.select()
 FINAL = {
@@ -74,6 +76,10 @@ FIRST_WRONG = {
     "class-prior-twice": "ln_eq04",
     "inverted-ratio": "ln_eq04",
     "overflow": "ln_eq04",
+    "lnadd-cutoff": "ln_add",
+    "complete-cases": "counts",
+    "clipped-output": "ln_eq1",
+    "normi-gap-as-level": "entropy_x",
 }
 
 
@@ -127,7 +133,8 @@ def test_a_wrong_program_fails_at_its_step_and_is_named(mistake):
         assert not report["agree"]
         assert {c["id"] for c in flagged} <= {one["id"] for one in report["failures"]}
         suspects = [one["id"] for one in report["suspects"]]
-        assert mistake in suspects
+        # Its every answer is NaN, which tells of no one mistake.
+        assert (mistake in suspects) == (mistake != "short-lnfact")
         assert len(suspects) <= 2, suspects
 
 
@@ -163,6 +170,94 @@ def test_a_slip_in_algorithm_1s_loop_is_named(slip):
     cases = _conformance.select(["partition"])
     report = judged({case["id"]: answer(case, {slip}) for case in cases}, cases)
     assert [one["id"] for one in report["suspects"]] == ["partition-loop"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "named"),
+    [
+        *((name, []) for name in ["jeffreys", "unsmoothed_marginal", "n_i_is_n"]),
+        *((name, []) for name in ["prior_as_odds", "lgamma_off_by_one", "byte_counts"]),
+        *((name, []) for name in ["transposed_counts", "geometric_average"]),
+        *((name, []) for name in ["last_predictor_dropped", "standardised_ridge"]),
+        ("stops_early", []),
+        ("lnadd_cutoff", ["lnadd-cutoff"]),
+        ("clipped_output", ["clipped-output"]),
+        ("normi_gap_as_level", ["normi-gap-as-level"]),
+        ("runner_up_mean", ["partition-loop"]),
+    ],
+)
+def test_a_program_is_not_blamed_for_a_mistake_that_it_does_not_make(mistake, named):
+    report = verify_answers(wrong.build(mistake).answer)
+    assert not report["agree"]
+    assert [one["id"] for one in report["suspects"]] == named
+
+
+def test_an_agreement_says_what_it_could_not_see():
+    report = verify_answers(wrong.build("correct").answer)
+    assert (report["agree"], report["suspects"]) == (True, [])
+    assert report["not_seen"][1] == "the tasks lnadd, lnfact, test, search"
+
+
+def test_the_report_says_what_the_failing_cases_share():
+    def ignores_gaps(case):
+        queries = [[k or 0 for k in x] for x in case["input"]["queries"]]
+        return answer(case | {"input": case["input"] | {"queries": queries}})
+
+    shared = verify_answers(ignores_gaps, groups=["manb"])["shared"]
+    assert {"a gap in a query", "a first divergence at Eq. 2'"} <= set(shared)
+    report = verify_answers(lambda c: answer(c, {"smoothing-r_T"}), groups="manb")
+    assert report["shared"][1] == "r_i other than r_T"
+
+
+def test_a_key_that_is_not_compared_is_named(run, write):
+    (case,) = (case for case in CASES if case["id"] == "manb-balanced")
+    values = answer(case) | {"probabilities": [[9, 9]], "lnfact": [1]}
+    out = run("verify", "--answers", write(json.dumps({case["id"]: values}))).out
+    assert "not compared: 'probabilities' in 1 case, 'lnfact' in 1 case\n" in out
+
+
+@pytest.mark.parametrize("box", [True, False])
+def test_rs_json_may_box_scalars_or_unbox_lists_of_one(box):
+    def as_r(value):
+        if not isinstance(value, list):
+            return [value] if box else value
+        if any(isinstance(item, list) for item in value):
+            return list(map(as_r, value))
+        return value[0] if len(value) == 1 and not box else value
+
+    def in_r(case):
+        values = {"unsupported": True} if case["task"] == "irls" else answer(case)
+        return {key: as_r(value) for key, value in values.items()}
+
+    report = verify_answers(in_r)
+    assert (report["agree"], report["not_supplied"]) == (True, 3)
+
+
+def test_one_case_is_shown_whole(run, write):
+    path = write('{"lnadd-zero": {"ln_add": [-3, 0.5]}}')
+    result = run("verify", "--answers", path, "--case", "lnadd-zero")
+    assert result.out.startswith(
+        "case: lnadd-zero\nexercises: one term of ln 0\n\n"
+        'input:\n  pairs: [["-inf", -3.0], [-3.0, "-inf"]]\n\n'
+        "expected:\n  ln_add: [-3.0, -3.0]\n\nreceived:\n  ln_add: [-3, 0.5]\n"
+    )
+    assert result.out.endswith("0 passed, 1 failed, 0 not supplied\n")
+
+
+def test_a_functions_exception_is_reported_as_that():
+    report = verify_answers(lambda case: 1 / 0, groups="irls")
+    assert {one["reason"] for one in report["failures"]} == {
+        "it raised ZeroDivisionError: division by zero"
+    }
+    assert report["suspects"] == []
+
+
+@pytest.mark.parametrize(
+    "options", [{"answer": 3}, {"groups": 3}, {"random": "1"}, {"seed": None}], ids=str
+)
+def test_an_argument_of_the_wrong_type_is_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        verify_answers(**{"answer": answer} | options)
 
 
 def test_generated_mi_g_sh_always_conditions():
@@ -234,16 +329,18 @@ def test_the_shipped_suite_equals_a_rebuild():
             return len(a) == len(b) and all(map(same, a, b))
         return a == (approx(b, rel=1e-11, abs=1e-11) if isinstance(b, float) else b)
 
-    rebuilt = json.loads(_conformance.export(build_suite.build()))["cases"]
-    for shipped, case in zip(CASES, rebuilt, strict=True):
-        assert same(shipped, case), case["id"]
+    cases, ways = build_suite.build()
+    rebuilt = json.loads(_conformance.export(cases))["cases"]
+    for stored, case in zip(CASES, rebuilt, strict=True):
+        assert same(stored, case), case["id"]
+    assert same(shipped("wrong_answers.json"), json.loads(build_suite.as_text(ways)))
 
 
 def test_the_export_is_small_strict_json_with_every_group(run):
     text = run("verify", "--export", "-").out
     cases = json.loads(text, parse_constant=pytest.fail)["cases"]
     assert len(text) < 100_000
-    assert 45 <= len({case["id"] for case in cases}) == len(cases) <= 58
+    assert 45 <= len({case["id"] for case in cases}) == len(cases) <= 64
     groups = "logs manb tests searches normi partition irls eq04".split()  # noqa: SIM905
     assert list(dict.fromkeys(case["group"] for case in cases)) == groups
     chosen = json.loads(run("verify", "--export", "-", "--groups", "irls").out)
@@ -259,11 +356,12 @@ def test_the_seed_decides_the_generated_cases(run):
     assert all(a != b for a, b in zip(inputs(1), inputs(2)))
 
 
-def test_no_case_rests_on_a_tie_a_gap_in_training_or_a_separated_fit():
+def test_no_case_rests_on_a_tie_or_a_separated_fit():
     for case in _conformance.select(random=90):
         given = case["input"]
         if case["task"] == "manb":
-            assert all(None not in row for row in given["rows"])
+            gaps = any(None in row for row in given["rows"])
+            assert gaps == (case["id"] == "manb-training-gaps")
             # A program that works out P(t) for itself, and smooths it, passes too.
             N, r_T = len(given["labels"]), given["r_T"]
             smoothed = [(given["labels"].count(t) + 1) / (N + r_T) for t in range(r_T)]
@@ -306,6 +404,10 @@ def test_a_stored_answers_file_still_passes(run):
         (("--export", "-", "--seed", 1), "--seed has no effect"),
         (("--export", "-", "--groups", "nb"), "--groups"),
         (("--export", "-", "--random", -1), "--random"),
+        (("--export", "-", "--model", "nb"), "--model has no effect"),
+        (("--export", "-", "--save", "x"), "--save has no effect"),
+        (("--export", "-", "--case", "x"), "no case 'x'"),
+        (("--export", "-", "--case", "x", "--random", 1), "--random has no effect"),
         (("--answers", "absent.json"), "absent.json"),
         (("--timeout", "nan", "--", "true"), "--timeout"),
     ],

@@ -1,0 +1,37 @@
+"""A user's own data as plain tables, such as the ladder gives to a program."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..data._coding import Coding
+from ..data._column import Column
+from ..data._table import Table
+from ..models._classifiers import Classifier, fit_of, queries_for
+from ..models._fit import Fit
+from ._runs import Tables
+
+
+def plain(model: Classifier, X: Any) -> tuple[Classifier, Tables]:
+    """A fitted model's data and test rows, and the model that reads them in that form."""
+    data, queries = fit_of(model, Fit).data, queries_for(model, X)
+    train = [_spelt(*one, data.table) for one in zip(data.table.columns, data.codings)]
+    test = [_spelt(*one, queries.table) for one in zip(queries.columns, data.codings)]
+    labels = [data.classes.coding.levels[t] for t in data.classes.y]
+    header = [*data.names, data.classes.name if "class" in data.names else "class"]
+    tables = Tables([header, *zip(*train, labels)], [data.names, *zip(*test)])
+    return replace(model, target=None, id=None, ignore=()), tables
+
+
+def _spelt(column: Column, coding: Coding, table: Table) -> Sequence[str]:
+    """With ? for a gap, a decimal point, and one spelling of each level."""
+    comma, r, spelt = table.heading.decimal_comma, len(coding.levels), []
+    for text in column.values:
+        code = coding.code(text, comma)
+        if code == r:
+            spelt.append("?")
+        elif coding.numeric:
+            spelt.append(text.replace(",", "."))
+        else:
+            spelt.append(coding.levels[code] if code < r else text)
+    return [spelt[k] for k in column.codes]

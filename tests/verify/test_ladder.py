@@ -1,0 +1,355 @@
+"""Verifying from predictions alone, against programs written apart from the package."""
+
+import csv
+import json
+import math
+import sys
+from itertools import count
+
+import pytest
+from pytest import approx
+from verify import programs, wrong
+from verify.programs import as_csv
+
+from manb_ref import MANB, Hybrid, InputError, LogisticRegression, NaiveBayes
+from manb_ref.verify import _ladder, _runs, _theirs, verify_predictions
+from manb_ref.verify._program import called
+
+PYTHON = (sys.executable, "-I", "-S")
+MODELS = {"manb": MANB(), "lr": LogisticRegression(), "hybrid": Hybrid(select="all")}
+STAGES = "output class-prior estimates arc-prior arc-weight averaging product".split()  # noqa: SIM905
+STAGES += ["test-gaps", "training-gaps", "size"]
+
+
+@pytest.fixture
+def short(monkeypatch):
+    """The ladder without its two slowest tables."""
+    ladder = _ladder.shipped("ladder.json")
+    rungs = [one for one in ladder["rungs"] if one["name"] not in ("thousands", "wide")]
+    monkeypatch.setattr(_ladder, "shipped", lambda name: ladder | {"rungs": rungs})
+
+
+@pytest.fixture
+def climb(tmp_path):
+    """Drives wrong.py through its files, but in this process."""
+
+    def climb(mistake, model="manb", printed=wrong.to_csv, ours=None, **settings):
+        def program(problem):
+            problem.tables.save(tmp_path)
+            paths = tmp_path / "train.csv", tmp_path / "test.csv"
+            classes, P, _ = called(wrong.build(mistake, **settings).run, model, *paths)
+            return _theirs.from_text(
+                printed(classes, P), "it", *problem[1:], _runs._ANY
+            )
+
+        return _ladder.climb(program, ours or MODELS[model])
+
+    return climb
+
+
+def function(*how, **settings):
+    def predict(X, y, X_test):
+        train = [[x or "?" for x in [*row, t]] for row, t in zip(X, y)]
+        test = [[x or "?" for x in row] for row in X_test]
+        return programs.manb(train, test, how, **settings)["probabilities"]
+
+    return predict
+
+
+def causes(report):
+    return {one["id"]: one.get("value") for one in report["explanations"]}
+
+
+def test_a_correct_function_passes_every_stage_and_is_told_what_was_not_seen():
+    report = verify_predictions(function())
+    assert (report["agree"], report["stage"], report["counterexample"]) == (
+        True,
+        None,
+        None,
+    )
+    assert report["passed_stages"] == STAGES
+    assert "a prior of 1/2 hides" in report["not_seen"][-1]
+
+
+@pytest.mark.parametrize("model", ["lr", "hybrid"])
+def test_a_correct_logistic_program_passes(short, climb, model):
+    report = climb("correct", model)
+    assert report["agree"]
+    assert (
+        "a gap among numbers in training, to which it gave no answer"
+        in report["not_seen"]
+    )
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        lambda classes, P: as_csv([[f"{p:.6f}" for p in row] for row in P], None, " "),
+        lambda classes, P: as_csv(
+            [[round(row[-1], 6), *row[:-1]] for row in P],
+            [*classes[-1:], *classes[:-1]],
+        ),
+        lambda classes, P: as_csv(
+            [[classes[row.index(max(row))], *(f"{p:g}" for p in row)] for row in P],
+            ["class", *(f"prob_{c}" for c in classes)],
+        ),
+    ],
+    ids=["bare", "other-order", "label"],
+)
+def test_a_correct_program_may_print_otherwise(short, climb, printed):
+    assert climb("correct", printed=printed)["agree"]
+
+
+@pytest.mark.parametrize(
+    ("model", "mistake", "stage", "named"),
+    [
+        ("manb", "first_row_eaten", "output", {}),
+        ("manb", "rows_shuffled", "output", {"row-order": None}),
+        ("manb", "jeffreys", "estimates", {}),
+        ("manb", "prior_as_odds", "arc-prior", {"arc-prior": approx(1 / 3)}),
+        ("manb", "lgamma_off_by_one", "arc-weight", {}),
+        ("manb", "transposed_counts", "arc-weight", {}),
+        ("manb", "unsmoothed_marginal", "averaging", {}),
+        ("manb", "geometric_average", "averaging", {}),
+        ("manb", "last_predictor_dropped", "product", {}),
+        ("manb", "n_i_is_n", "training-gaps", {}),
+        ("manb", "complete_cases", "training-gaps", {}),
+        ("lr", "stops_early", "lr-part", {}),
+        ("lr", "complete_cases", "training-gaps", {"lr-missing": None}),
+        ("hybrid", "equal_width_bins", "discretisation", {}),
+        ("hybrid", "normi_gap_as_level", "training-gaps", {}),
+    ],
+)
+def test_a_mistake_is_located_and_shrunk(short, climb, model, mistake, stage, named):
+    report = climb(mistake, model)
+    assert (report["agree"], report["stage"], causes(report)) == (False, stage, named)
+    assert stage not in report["passed_stages"]
+    assert len(report["counterexample"]["train"]) <= 1 + 6
+
+
+@pytest.mark.parametrize(
+    ("model", "mistake", "stage"),
+    [
+        ("manb", "byte_counts", "size"),
+        ("manb", "clipped_output", "size"),
+        ("hybrid", "lr_features_twice", "lr-part"),
+        ("hybrid", "runner_up_mean", "partition"),
+    ],
+)
+def test_a_mistake_that_needs_more_rows_is_located(
+    short, climb, monkeypatch, model, mistake, stage
+):
+    monkeypatch.setattr(_ladder, "shrunk", lambda failure, *_: failure)
+    report = climb(mistake, model)
+    assert (report["stage"], causes(report)) == (stage, {})
+
+
+@pytest.mark.parametrize(
+    ("how", "settings", "stage", "named"),
+    [
+        (
+            ["class-prior-unsmoothed"],
+            {},
+            "class-prior",
+            {"class-prior-unsmoothed": None},
+        ),
+        (["smoothing-r_T"], {}, "estimates", {}),
+        ([], {"arc_prior": 0.0}, "arc-prior", {"arc-prior": 0.0}),
+        (["eq6-outer-limit"], {}, "arc-weight", {"eq6-outer-limit": None}),
+        (["averaged-posteriors"], {}, "averaging", {}),
+        (["levels-include-test"], {}, "test-gaps", {"levels-include-test": None}),
+    ],
+)
+def test_a_functions_mistake_is_located(short, how, settings, stage, named):
+    report = verify_predictions(function(*how, **settings))
+    assert (report["stage"], causes(report)) == (stage, named)
+
+
+def test_the_counterexample_holds_both_answers(short):
+    example = verify_predictions(function("class-prior-unsmoothed"))["counterexample"]
+    train, test = example["train"][1:], example["test"][1:]
+    for key, how in [("expected", []), ("received", ["class-prior-unsmoothed"])]:
+        (row,) = programs.manb(train, test, how)["probabilities"]
+        assert example[key] == [approx(row, rel=1e-12)]
+    assert len(train) == 3  # the fewest for two unequal classes
+
+
+def test_the_models_options_are_followed(short, climb):
+    assert verify_predictions(function(arc_prior=0.1), MANB(arc_prior=0.1))["agree"]
+    swapped = verify_predictions(function(arc_prior=0.9), MANB(arc_prior=0.1))
+    assert (swapped["stage"], causes(swapped)) == ("arc-prior", {"arc-prior": 0.9})
+    assert verify_predictions(function("no-averaging"), NaiveBayes())["agree"]
+    ridge = climb("correct", "lr", ridge_default=1.0)
+    assert (ridge["stage"], causes(ridge)) == ("lr-part", {"ridge": 1.0})
+
+
+def test_either_pick_at_line_14_passes(short, climb):
+    def partition(nor_mi, threshold):
+        parts = programs.independent.partition({"other-pick"}, nor_mi, threshold)
+        return {key: sorted(part) for key, part in parts.items()}
+
+    assert climb("correct", "hybrid", partition=partition)["agree"]
+
+
+def test_a_hybrid_without_its_search_fails_at_the_boundary(short, climb):
+    assert climb("correct", "hybrid", ours=Hybrid())["stage"] == "boundary"
+
+
+def test_an_answer_that_changes_is_not_a_wrong_number():
+    calls = count(1)
+
+    def predict(X, y, X_test):
+        p = 1 / (2 + next(calls))
+        return [[p, 1 - p]] * len(X_test)
+
+    report = verify_predictions(predict)
+    assert (report["reason"], report["runs"]) == (
+        "its answer to the same tables changes between runs",
+        2,
+    )
+
+
+def test_a_crash_is_reported_as_that_and_shrunk(short):
+    def predict(X, y, X_test):
+        return function()([[x + "" for x in row] for row in X], y, X_test)
+
+    report = verify_predictions(predict)
+    assert (report["stage"], report["explanations"]) == ("training-gaps", [])
+    assert report["reason"].startswith("it raised TypeError")
+    assert len(report["counterexample"]["train"]) <= 1 + 3
+
+
+def test_nan_is_a_wrong_number():
+    report = verify_predictions(lambda X, y, X_test: [[math.nan] * 2] * len(X_test))
+    assert (report["stage"], report["reason"]) == ("output", None)
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("1 / 0", "exit status 1: ZeroDivisionError"),
+        ("import time; time.sleep(60)", "no answer within 0.5 s"),
+        ("print('Loading')", "it begins 'Loading"),
+        ("print('{}')", "no probabilities"),
+    ],
+)
+def test_a_program_that_gives_no_answer_is_told_so(run, monkeypatch, code, said):
+    monkeypatch.setattr(_ladder, "shrunk", lambda failure, *_: failure)
+    timeout = 0.5 if "sleep" in code else 60
+    result = run(
+        "verify", "--timeout", timeout, "--", *PYTHON, "-c", code, "{train}", "{test}"
+    )
+    assert result.status == 1
+    assert result.out.startswith("NO USABLE ANSWER at the stage output")
+    assert said in result.out
+
+
+def test_own_files_are_shrunk_and_saved(run, write, tmp_path):
+    rows = [
+        [f"r{k}", row[-1], *row[:-1]]
+        for k, row in enumerate(programs.sample(24, "ab", gaps=0.2))
+    ]
+    paths = [
+        write(as_csv(part, ["id", "y", *"uvw"], ";"), f"{len(part)}")
+        for part in (rows, rows[:2])
+    ]
+    options = (
+        "--data",
+        *paths,
+        "--id",
+        "id",
+        "--target",
+        "y",
+        "--save",
+        tmp_path / "small",
+    )
+
+    def verify(mistake, *more):
+        program = (
+            *PYTHON,
+            wrong.__file__,
+            mistake,
+            "predict",
+            "manb",
+            "{train}",
+            "{test}",
+        )
+        return run("verify", *options, *more, "--", *program)
+
+    assert verify("correct").out.startswith("AGREE: 1 run\n")
+    report = json.loads(verify("n_i_is_n", "--json").out)
+    assert (report["agree"], report["stage"]) == (False, None)
+    for name in ("train", "test"):
+        with open(tmp_path / "small" / f"{name}.csv") as file:
+            assert list(csv.reader(file)) == report["counterexample"][name]
+    header, *train = report["counterexample"]["train"]
+    assert (header[1:], len(train) <= 4) == (["class"], True)
+    assert any("?" in row for row in train)
+
+
+def test_a_program_may_write_to_out(run, files):
+    code = (
+        "import sys; print('chatter'); open(sys.argv[1][4:], 'w').write('a,b\\n.5,.5')"
+    )
+    paths = files([["p", "a"], ["p", "b"]], [["p", "a"]], ["x", "class"])
+    program = *PYTHON, "-c", code, "out={out}", "{train}", "{test}"
+    assert run("verify", "--data", *paths, "--", *program).status == 0
+    silent = run("verify", "--data", *paths, "--", *PYTHON, "-c", "", *program[-3:])
+    assert "it wrote no file at {out}" in silent.out
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("-- x {train}", "both {train} and {test}"),
+        ("--random 3 -- x {train} {test}", "--random has no effect"),
+        ("--encoding cp1251 -- x {train} {test}", "without --data"),
+        ("--id a -- x {train} {test}", "--id is about your own columns"),
+        (
+            "--arc-prior a=1 -- x {train} {test}",
+            "--arc-prior is about your own columns",
+        ),
+        ("--ridge 1 -- x {train} {test}", "--ridge has no effect"),
+        (
+            "--data train.csv b --save . -- x {train} {test}",
+            "would overwrite train.csv",
+        ),
+        ("--save pyproject.toml -- x {train} {test}", "a folder"),
+    ],
+)
+def test_bad_usage_is_refused(run, options, said):
+    assert said in run("verify", *options.split()).error
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"predict": 3}, {"model": "nb"}, {"model": MANB}, {"tolerance": "1"}],
+    ids=str,
+)
+def test_an_argument_of_the_wrong_type_is_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        verify_predictions(**{"predict": function()} | options)
+
+
+@pytest.mark.peers
+def test_scikit_learns_categorical_nb_is_told_of_its_class_prior(short):
+    import numpy as np
+    from sklearn.naive_bayes import CategoricalNB
+    from sklearn.preprocessing import OrdinalEncoder
+
+    def predict(X, y, X_test, our_prior=False):
+        coder, sizes = OrdinalEncoder().fit(X), np.unique(y, return_counts=True)[1] + 1
+        model = CategoricalNB(class_prior=sizes / sizes.sum() if our_prior else None)
+        return model.fit(coder.transform(X), y).predict_proba(coder.transform(X_test))
+
+    report = verify_predictions(predict, NaiveBayes())
+    assert (report["stage"], causes(report)) == (
+        "class-prior",
+        {"class-prior-unsmoothed": None},
+    )
+    report = verify_predictions(lambda *data: predict(*data, True), NaiveBayes())
+    assert report["passed_stages"] == ["output", "class-prior", "estimates", "product"]
+    assert (report["stage"], report["reason"][:20]) == (
+        "test-gaps",
+        "it raised ValueError",
+    )
