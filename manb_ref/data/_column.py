@@ -2,8 +2,9 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, count
 from typing import Any, NamedTuple
 
 
@@ -14,7 +15,7 @@ class Column(NamedTuple):
     codes: Sequence[int]  # bytes, or an array if there are more than 256 values
 
     def texts(self) -> list[str]:
-        return list(map(self.values.__getitem__, self.codes))
+        return list(map(tuple(self.values).__getitem__, self.codes))
 
     def take(self, runs: Iterable[slice]) -> "Column":
         """These runs of rows, one after the other."""
@@ -29,11 +30,27 @@ class Column(NamedTuple):
         return compacted(values, top + pack(self.codes, len(values)))  # type: ignore[operator]
 
 
+class _Joined(Sequence[str]):
+    """Many short texts, as measurements are, in one string: a sixth of the memory."""
+
+    def __init__(self, texts: Collection[str]) -> None:
+        self.text = "".join(texts)
+        self.ends = array("I" if len(self.text) < 2**32 else "Q", [0])
+        self.ends.extend(accumulate(map(len, texts)))
+
+    def __len__(self) -> int:
+        return len(self.ends) - 1
+
+    def __getitem__(self, k: Any) -> Any:
+        return self.text[self.ends[k] : self.ends[k + 1]]
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.text.__getitem__, map(slice, self.ends, self.ends[1:]))
+
+
 def dictionary() -> defaultdict[Any, int]:
     """Gives each new key the next code."""
-    codes: defaultdict[Any, int] = defaultdict()
-    codes.default_factory = codes.__len__
-    return codes
+    return defaultdict(count().__next__)
 
 
 def pack(codes: Iterable[int], kinds: int) -> Sequence[int]:
@@ -73,7 +90,9 @@ def _distinct(
     for k in present:
         new_codes[k] = index[values[k]]
     same = len(index) == len(values)
-    return tuple(index), None if same else translation(new_codes)
+    return _Joined(index) if len(index) > 32 else tuple(
+        index
+    ), None if same else translation(new_codes)
 
 
 # Genotype columns show the same few sets of values over and over, and so share them.

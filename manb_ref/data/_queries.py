@@ -96,42 +96,40 @@ def _doubts(
     test: Typed, strange: Sequence[int], training: Column
 ) -> Iterator[tuple[str, str]]:
     """Messages about a test column with these unseen values, each with its example."""
-    name, coding, comma = quote(test.name), test.coding, test.heading.decimal_comma
-    unseen = [test.column.values[k] for k in strange]
-    if coding.numeric:
-        marks = [x for x in test.column.values if x[:2] == "-9" and could_be_gap(x)]
-        if (
-            marks
-            and coding.key(marks[0], comma)
-            and not any(x[:1] == "-" for x in training.values)
-        ):
-            yield GAP_MARK, f"{quote(marks[0])} in {name}"
-    if not unseen:
+    name, coding, (values, codes) = quote(test.name), test.coding, test.column
+    keys = test.keys()
+    marks = [text for key, text in keys.items() if key in (-9, -99, -999, -9999)]
+    if coding.numeric and marks and not any(x[:1] == "-" for x in training.values):
+        yield GAP_MARK, f"{quote(marks[0])} in {name}"
+    if not strange:
         return
-    cure = ""
-    if any(map(could_be_gap, unseen)):
-        cure = "; name in --na those that mean missing"
-    elif (
-        coding.levels
-        and coding.by_number
-        and all(number(x, comma) is not None for x in unseen)
-    ):
-        cure = "; if they are measurements, use --numeric"
-    elif not coding.ignore_case and any(
-        x.casefold() == unseen[0].casefold() for x in coding.levels
-    ):
-        cure = "; see --ignore-case"
-    if not coding.levels or any(
-        coding.code(x, comma) < len(coding.levels) for x in test.column.values
-    ):
-        cells = plural(sum(map(set(strange).__contains__, test.column.codes)), "cell")
+    unseen = [values[k] for k in strange]
+    if not coding.levels or set(keys.values()) - {*unseen, keys.get(None)}:
+        cells = plural(sum(map(set(strange).__contains__, codes)), "cell")
         example = f"{name} ({cells}, such as {quote(unseen[0])})"
-        yield "values unseen in training are not used: {}" + cure, example
+        yield (
+            "values unseen in training are not used: {}" + _cure(test, unseen),
+            example,
+        )
     else:
-        cure += "; if the two files spell them differently, spell them alike"
+        cure = "; if the two files spell them differently, spell them alike"
+        cure = _cure(test, unseen) + cure
         ours = "numbers" if coding.numeric else quoted(coding.levels, 3)
         example = f"{name} ({quote(unseen[0])}, where training has {ours})"
         yield (
-            "no test value could be used, all being unseen in training: {}" + cure,
+            f"no test value could be used, all being unseen in training: {{}}{cure}",
             example,
         )
+
+
+def _cure(test: Typed, unseen: Sequence[str]) -> str:
+    coding, comma = test.coding, test.heading.decimal_comma
+    if any(map(could_be_gap, unseen)):
+        return "; name in --na those that mean missing"
+    if coding.by_number and all(number(text, comma) is not None for text in unseen):
+        return "; use --numeric if they are measurements, or --levels if they are codes"
+    if not coding.ignore_case and unseen[0].casefold() in map(
+        str.casefold, coding.levels
+    ):
+        return "; if only their case differs, use --ignore-case"
+    return ""

@@ -10,6 +10,7 @@ import codecs
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
+from operator import itemgetter
 
 from ._cells import tidy
 from ._column import Column, compacted, dictionary
@@ -58,16 +59,21 @@ class _ShortCells:
 class _Coder:
     """One column, with its own dictionary."""
 
-    def __init__(self, cells: Iterable[str] = ()) -> None:
+    def __init__(self, cells: Sequence[str] = ()) -> None:
         self.index = dictionary()
         self.codes: bytearray | array[int] = bytearray()
         self.extend(cells)
 
-    def extend(self, cells: Iterable[str]) -> None:
-        codes = list(map(self.index.__getitem__, cells))
+    def extend(self, cells: Sequence[str]) -> None:
+        # itemgetter is the fastest way to look up, but needs two keys to give a tuple.
+        codes = (
+            itemgetter(*cells)(self.index)
+            if len(cells) > 1
+            else [self.index[c] for c in cells]
+        )
         if len(self.index) > 256 and isinstance(self.codes, bytearray):
             self.codes = array("I", iter(self.codes))
-        self.codes.extend(codes)
+        self.codes.extend(bytes(codes) if len(self.index) <= 256 else codes)
 
     def column(self) -> Column:
         codes = bytes(self.codes) if isinstance(self.codes, bytearray) else self.codes
@@ -136,7 +142,7 @@ class Store:
 
     def _keep(self, cells: list[str]) -> None:
         self.waiting += cells
-        if len(self.waiting) > max(10_000, 16 * len(self.coders)):
+        if len(self.waiting) > max(2000, 16 * len(self.coders)):
             self._flush()
 
     def _flush(self) -> None:

@@ -22,7 +22,7 @@ from ..models._settings import Settings
 from ._executor import on_executor
 from ._metrics import mean, paired_t_test, standard_error
 from ._predictions import prediction_writer, replacing
-from ._splits import Outcome, Plan, run_split, shuffled  # noqa: F401
+from ._splits import Outcome, Plan, run_split
 from ._workers import in_processes
 
 FORMAT = "manb_ref-evaluate-1"

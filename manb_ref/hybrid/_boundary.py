@@ -63,22 +63,29 @@ def papers_tests(sample: Sample) -> Sequence[str]:
 
 
 def search(
-    sample: Sample, methods: Sequence[str], tests: Sequence[str], alpha: float
+    sample: Sample,
+    methods: Sequence[str],
+    tests: Sequence[str],
+    alpha: float,
+    watch: Callable[[Tester], Tester] = lambda tester: tester,
 ) -> Iterator[Search]:
-    """Each method with each test. A feature that does not vary is no candidate."""
+    """Each method with each test. A feature that does not vary is no candidate.
+
+    `watch` wraps the tests, to show progress or to give up.
+    """
 
     def enough_rows(members: Sequence[int]) -> bool:
         levels = (sample.r[i] for i in members)
         return five_rows_a_cell(len(sample.labels), sample.r_T, levels)
 
     if discrete := [test for test in tests if test in DISCRETE]:
-        tester = discrete_tester(sample, discrete)
+        tester = watch(discrete_tester(sample, discrete))
         varying = [i for i, r in enumerate(sample.r) if r > 1]
         finders = METHODS | {"fast-iamb": partial(fast_iamb, enough_rows=enough_rows)}
         for method, test in product(methods, discrete):
             yield _recorded(method, test, finders[method], varying, tester, alpha)
     if gaussian := [test for test in tests if test in GAUSSIAN]:
-        tester = gaussian_tester(sample.labels, sample.values)
+        tester = watch(gaussian_tester(sample.labels, sample.values))
         numeric = sorted(sample.numeric)
         varying = [i for i in numeric if len(set(sample.values(i)) - {None}) > 1]
         runs = sorted(product(methods, gaussian), key=lambda run: run[1] == "mi-g-sh")
@@ -150,7 +157,8 @@ def gaussian_tester(labels: Sequence[int], numbers: Callable[[int], Values]) -> 
     def tester(test: str, x: int, given: frozenset[int]) -> Outcome:
         variables = (x, CLASS, *sorted(given))
         gappy = frozenset(filter(has_gaps, variables))
-        if (n := len(centred(CLASS, gappy))) < 2:
+        n = len(centred(CLASS, gappy))
+        if n < 2 or (test in _OF_RHO and n <= len(given) + 2):  # no degree of freedom
             return Outcome(0.0, 0, 0.0)
         if test in _OF_RHO:
             return _OF_RHO[test](rho(variables, gappy), n, len(given))

@@ -1,14 +1,18 @@
 """A `Dataset` as the hybrid's steps take it, and the boundary search on it."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from .._messages import InputError, note, quote
 from .._progress import track
 from ..data._counting import CrossCounter
 from ..data._dataset import Dataset
-from ..hybrid._boundary import GAUSSIAN, Search, papers_tests, search
+from ..hybrid import Outcome
+from ..hybrid._boundary import GAUSSIAN, Search, Tester, papers_tests, search
 from ..hybrid._sample import CLASS, Sample, Values
 from ._settings import SearchOptions
+
+MAX_GAUSSIAN_WORK = 2.5e7  # the features times the cube of the boundary's size
 
 
 def as_sample(data: Dataset) -> Sample:
@@ -48,5 +52,25 @@ def find_boundaries(data: Dataset, options: SearchOptions) -> list[Search]:
             "the Gaussian tests code the classes 1, 2, 3, ... in sorted order, so the "
             "boundary depends on that order; --tests mi,mi-adf,mi-sh does not",
         )
-    searches = search(sample, options.methods, tests, options.alpha)
-    return list(track(searches, "boundary search", len(options.methods) * len(tests)))
+    ticks = iter(track(count(), "boundary search: test"))
+
+    def watch(tester: Tester) -> Tester:
+        def watched(test: str, x: int, given: frozenset[int]) -> Outcome:
+            next(ticks)
+            if test in GAUSSIAN:
+                _refuse_a_runaway(len(given), len(sample.numeric), len(sample.labels))
+            return tester(test, x, given)
+
+        return watched
+
+    return list(search(sample, options.methods, tests, options.alpha, watch))
+
+
+def _refuse_a_runaway(size: int, features: int, rows: int) -> None:
+    """With few rows, some feature always looks dependent, and each costs size squared."""
+    few_rows = rows < max(features, 4 * size)
+    if few_rows and size < rows - 2 and features * size**3 > MAX_GAUSSIAN_WORK:
+        raise InputError(
+            f"the Gaussian tests have taken in {size} of {features:,} features on {rows:,} "
+            "rows, past the limit on their work; use --tests mi,mi-adf,mi-sh"
+        )

@@ -19,7 +19,7 @@ from paper import MODELS, UCI, column_types  # also puts this checkout on the pa
 
 from manb_ref import Hybrid, LogisticRegression, NaiveBayes, read_table
 from manb_ref.data import mdl_cuts
-from manb_ref.evaluation._evaluate import shuffled
+from manb_ref.evaluation._splits import shuffled
 from manb_ref.models._fit import winner
 
 

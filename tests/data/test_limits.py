@@ -1,10 +1,11 @@
 """Past each limit comes a refusal that names it. tests/benchmarks/limits.py times them."""
 
 import gzip
+from random import Random
 
 import pytest
 
-from manb_ref import read_table
+from manb_ref import Hybrid, InputError, read_table
 
 
 def table(rows, cell):
@@ -59,3 +60,13 @@ def test_the_longest_cell_is_read_whole(write):
     assert read_table(write(table(1, lambda k: "a" * 131_072 + ",b")))["x"] == [
         "a" * 131_072
     ]
+
+
+@pytest.mark.filterwarnings("ignore::manb_ref.Note")
+def test_a_gaussian_search_that_runs_away_names_the_tests_that_do_not(monkeypatch):
+    monkeypatch.setattr("manb_ref.models._sample.MAX_GAUSSIAN_WORK", 60 * 6**3)
+    random = Random(0)
+    X, y = [[random.random() for _ in range(60)] for _ in range(20)], [0, 1] * 10
+    with pytest.raises(InputError, match=r"7 of 60 features.*--tests mi,mi-adf,mi-sh"):
+        Hybrid().fit(X, y)
+    assert len(Hybrid(tests=["mi", "mi-adf", "mi-sh"]).fit(X, y).predict(X)) == 20
