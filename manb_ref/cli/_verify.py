@@ -10,6 +10,7 @@ from ..models._fit import Fit
 from ..verify import _answers, _check, _conformance, _ladder, _runs, _trace
 from ..verify._json import dumps
 from ..verify._plain import plain
+from ..verify._subject import Subject, examine
 from . import _setup
 from ._explain import explanation_lines
 from ._output import Result, as_lines
@@ -74,10 +75,10 @@ def _from_predictions(args: Namespace) -> Result:
     if "data" in args:
         args.train, args.test = args.data
         model, tables = plain(*_setup.fitted(args))
-        report = _ladder.examine(program, model, tables, tolerance)
+        report = examine(Subject(program, model, tolerance), tables)
     else:
         (model,) = _setup.models(args).values()
-        report = _ladder.climb(program, model, tolerance)
+        report = _ladder.climb(Subject(program, model, tolerance))
     lines, about = ladder_lines(report), []
     if example := report["counterexample"]:
         tables = _runs.Tables(example["train"], example["test"])

@@ -137,7 +137,7 @@ def _label_column(columns: Columns, classes: Classes, labels: re.Pattern[str]) -
     for name in filter(labels.fullmatch, columns):
         texts = set(columns[name])
         strange = [text for text in texts if _class_of(text, classes) is None]
-        of_a_class = re.search(r"[\W_]\d+\W?$", name) or name in classes.coding.levels
+        of_a_class = re.search(r"\d\W?$", name) or name in classes.coding.levels
         if len(strange) < len(texts) and not of_a_class:  # noqa: SIM102
             if all(number(text, True) is None for text in strange):
                 return name

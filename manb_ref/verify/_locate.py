@@ -1,7 +1,7 @@
 """Where a fault spoils the tables of several stages, telling which of them it is in."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 from typing import Any
@@ -10,7 +10,7 @@ from .._messages import InputError, collecting
 from ..manb import conditional_estimate, marginal_estimate
 from ..models._classifiers import Classifier
 from ..models._manb import ManbFit
-from ._runs import Run, posed, received
+from ._runs import Run, differ, posed, received
 from ._trial import Trial, tried
 
 _ARC = ("arc-prior", "arc-weight", "averaging")
@@ -18,9 +18,17 @@ Interval = tuple[float, float]
 
 
 def located(
-    stage: str, failure: Run, runs: Mapping[tuple[str, str], Run], model: Classifier
+    stage: str,
+    failure: Run,
+    causes: Sequence[str],
+    runs: Mapping[tuple[str, str], Run],
+    model: Classifier,
 ) -> str:
     """`stage` is that of the first failure. `runs` are by stage and the table's name."""
+    if failure.reason:
+        return stage
+    if causes in (["class-order"], ["row-order"]):
+        return "output"
     named = {name: run for (_, name), run in runs.items()}
     settings = failure.problem.fit.settings
     if (
@@ -50,14 +58,6 @@ def located(
             return "boundary"
         return "lr-part"
     return stage
-
-
-def differ(a: Run, b: Run, tolerance: float) -> bool:
-    """Whether two runs gave different probabilities, row for row."""
-    if not (a.trial and b.trial):
-        return False
-    pairs = zip(chain(*received(a.trial)), chain(*received(b.trial)))
-    return any(abs((p or 0) - (q or 0)) > tolerance for p, q in pairs)
 
 
 def _gives(run: Run, model: Classifier, **options: Any) -> bool:

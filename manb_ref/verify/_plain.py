@@ -9,18 +9,23 @@ from ..data._column import Column
 from ..data._table import Table
 from ..models._classifiers import Classifier, fit_of, queries_for
 from ..models._fit import Fit
+from ..models._manb import ManbFit
 from ._runs import Tables
 
 
 def plain(model: Classifier, X: Any) -> tuple[Classifier, Tables]:
     """A fitted model's data and test rows, and the model that reads them in that form."""
-    data, queries = fit_of(model, Fit).data, queries_for(model, X)
+    fit, queries = fit_of(model, Fit), queries_for(model, X)
+    data, options = fit.data, dict[str, Any](target=None, id=None, ignore=())
+    if isinstance(fit, ManbFit) and len(fit.arc_priors) > 1:  # any may be dropped
+        priors = {name: fit.arc_prior(i) for i, name in enumerate(data.names)}
+        options |= {"arc_prior": None, "arc_priors": priors}
     train = [_spelt(*one, data.table) for one in zip(data.table.columns, data.codings)]
     test = [_spelt(*one, queries.table) for one in zip(queries.columns, data.codings)]
     labels = [data.classes.coding.levels[t] for t in data.classes.y]
     header = [*data.names, data.classes.name if "class" in data.names else "class"]
     tables = Tables([header, *zip(*train, labels)], [data.names, *zip(*test)])
-    return replace(model, target=None, id=None, ignore=()), tables
+    return replace(model, **options), tables
 
 
 def _spelt(column: Column, coding: Coding, table: Table) -> Sequence[str]:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from json import detect_encoding
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -108,6 +109,14 @@ def received(trial: Trial) -> list[list[float | None]]:
             cells = {t: math.exp(min(v, 700)) for t, v in cells.items()}
         table.append([cells.get(str(t)) for t in range(r_T)])
     return table
+
+
+def differ(a: Run, b: Run, tolerance: float) -> bool:
+    """Whether two runs gave different probabilities, row for row."""
+    if not (a.trial and b.trial):
+        return False
+    pairs = zip(chain(*received(a.trial)), chain(*received(b.trial)))
+    return any(abs((p or 0) - (q or 0)) > tolerance for p, q in pairs)
 
 
 def from_command(command: Sequence[str], timeout: float = 10) -> Program:

@@ -19,7 +19,7 @@ def suspects(answered: Sequence[Answered], failed: set[str]) -> list[dict[str, A
     """Each reproduces every answer to the shipped cases of every task that it touches."""
     found = {}
     for way in shipped("wrong_answers.json"):
-        wrong = with_infinities(way["answers"])
+        wrong = way["answers"]
         cases = [
             (case, answer)
             for case, answer in answered
@@ -28,7 +28,7 @@ def suspects(answered: Sequence[Answered], failed: set[str]) -> list[dict[str, A
         changed = failed.intersection(wrong)
         # With no right answer beside them, a few wrong ones are too little to go on.
         enough = changed and len(failed) < len(answered)
-        if enough and all(_reproduced(case, answer, wrong) for case, answer in cases):
+        if enough and all(_reproduced(*one, wrong, failed) for one in cases):
             id = way["id"]
             found[id] = {
                 "id": id,
@@ -39,15 +39,17 @@ def suspects(answered: Sequence[Answered], failed: set[str]) -> list[dict[str, A
 
 
 def _reproduced(
-    case: Case, answer: dict[str, Any] | None, wrong: dict[str, Any]
+    case: Case, answer: dict[str, Any] | None, wrong: dict[str, Any], failed: set[str]
 ) -> bool:
+    if case["id"] not in failed:
+        return case["id"] not in wrong
     key = FINAL[case["task"]]
-    finals = [expected[key] for expected in with_infinities(case["expected"])]
+    finals = [expected[key] for expected in case["expected"]]
     if case["id"] in wrong:
         finals = [wrong[case["id"]]]
     if answer is None or finals == [None]:
         return answer is None and finals == [None]
-    for final in finals:
+    for final in with_infinities(finals):
         found = Comparison(case["tolerance"], whole=True).of({key: final}, answer)
         if all(_both_nan(d.expected, d.received) for d in found.differences):
             return True

@@ -210,7 +210,11 @@ def _partitions() -> Iterator[Entry]:
         [0.045, 0.035, 1.0, 0.01],
         [0.001, 0.04, 0.01, 1.0],
     ]
-    yield "partition-lines-6-7", "their maxima", {"nor_mi": four, "threshold": 0.05}
+    yield (
+        "partition-lines-6-7",
+        "the maxima of lines 6 and 7",
+        {"nor_mi": four, "threshold": 0.05},
+    )
 
 
 def _logistic() -> Iterator[Entry]:

@@ -12,7 +12,14 @@ from verify import programs, wrong
 from verify.programs import as_csv
 
 from manb_ref import MANB, Hybrid, InputError, LogisticRegression, NaiveBayes
-from manb_ref.verify import _ladder, _runs, _theirs, verify_predictions
+from manb_ref.verify import (
+    _ladder,
+    _plain,
+    _runs,
+    _subject,
+    _theirs,
+    verify_predictions,
+)
 from manb_ref.verify._program import called
 
 PYTHON = (sys.executable, "-I", "-S")
@@ -42,7 +49,7 @@ def climb(tmp_path):
                 printed(classes, P), "it", *problem[1:], _runs._ANY
             )
 
-        return _ladder.climb(program, ours or MODELS[model])
+        return _ladder.climb(_subject.Subject(program, ours or MODELS[model]))
 
     return climb
 
@@ -139,7 +146,7 @@ def test_a_mistake_is_located_and_shrunk(short, climb, model, mistake, stage, na
 def test_a_mistake_that_needs_more_rows_is_located(
     short, climb, monkeypatch, model, mistake, stage
 ):
-    monkeypatch.setattr(_ladder, "shrunk", lambda failure, *_: failure)
+    monkeypatch.setattr(_subject, "shrunk", lambda failure, *_: failure)
     report = climb(mistake, model)
     assert (report["stage"], causes(report)) == (stage, {})
 
@@ -234,7 +241,7 @@ def test_nan_is_a_wrong_number():
     ],
 )
 def test_a_program_that_gives_no_answer_is_told_so(run, monkeypatch, code, said):
-    monkeypatch.setattr(_ladder, "shrunk", lambda failure, *_: failure)
+    monkeypatch.setattr(_subject, "shrunk", lambda failure, *_: failure)
     timeout = 0.5 if "sleep" in code else 60
     result = run(
         "verify", "--timeout", timeout, "--", *PYTHON, "-c", code, "{train}", "{test}"
@@ -285,6 +292,20 @@ def test_own_files_are_shrunk_and_saved(run, write, tmp_path):
     header, *train = report["counterexample"]["train"]
     assert (header[1:], len(train) <= 4) == (["class"], True)
     assert any("?" in row for row in train)
+
+
+def test_a_column_with_its_own_arc_prior_can_be_dropped():
+    train, test = programs.sample(12, "ab"), programs.sample(1, "ab")
+    model = MANB(arc_prior={0: 0.2, 1: 0.2, 2: 0.2})
+    model.fit([row[:-1] for row in train], [row[-1] for row in train])
+    model, tables = _plain.plain(model, [test[0][:-1]])
+
+    def examine(prior):
+        program = _runs.from_function(function(arc_prior=prior))
+        return _subject.examine(_subject.Subject(program, model), tables)
+
+    assert examine(0.2)["agree"]
+    assert len(examine(0.5)["counterexample"]["test"][0]) == 1
 
 
 def test_a_program_may_write_to_out(run, files):
