@@ -193,7 +193,8 @@ DOUBTS = {
     ),
     "case": Doubt(
         _other_case,
-        "values that differ only in case are kept apart: {}; if they are one value, use --ignore-case",
+        "values that differ only in case are kept apart: {}; if they are one "
+        "value, use --ignore-case",
     ),
     "alike": Doubt(
         _look_alike,

@@ -1,19 +1,16 @@
 """Python objects as a `Table`: rows, dicts, an ndarray or a DataFrame."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import compress
 from typing import Any
 
 from .._messages import InputError, plural, quote
+from ._arrays import from_array, is_number_type
 from ._cells import text_of, tidy
 from ._column import Column, compacted, dictionary, pack
 from ._table import Heading, Table
-
-_BYTES = bytes(range(256))
 
 
 def as_table(X: Any, source: str = "X") -> Table:
@@ -25,7 +22,7 @@ def as_table(X: Any, source: str = "X") -> Table:
             f"{type(X).__name__} (read_table reads a file)"
         )
     names, columns = _by_column(X, source)
-    if not columns or not len(columns[0]):
+    if not len(columns) or not len(columns[0]):
         raise InputError(f"{source}: no rows, or no columns")
     headings = tuple(tidy(str(name)) for name in names or range(len(columns)))
     if len(set(headings)) < len(headings):
@@ -33,7 +30,9 @@ def as_table(X: Any, source: str = "X") -> Table:
         raise InputError(f"{source}: the column name {twice} appears twice")
     categorical = frozenset(compress(headings, map(_is_categorical, columns)))
     heading = Heading(headings, source, bool(names), categorical=categorical)
-    coded = [_from_buffer(cells) or _from_values(cells) for cells in columns]
+    coded = from_array(columns) or [
+        (from_array(cells) or [_from_values(cells)])[0] for cells in columns
+    ]
     return Table(heading, coded, range(len(columns[0])), objects=columns)
 
 
@@ -52,14 +51,16 @@ def as_labels(y: Any, rows: int) -> Table:
     return replace(labels, heading=replace(labels.heading, names=("y",)))
 
 
-def _by_column(X: Any, source: str) -> tuple[list[Any] | None, list[Any]]:
+def _by_column(X: Any, source: str) -> tuple[list[Any] | None, Any]:
     """The names, if there are any, and each column's values."""
     if hasattr(X, "get_columns"):  # polars
         return X.columns, X.get_columns()
     if hasattr(X, "itertuples"):  # pandas
+        if len(kinds := set(X.dtypes)) == 1 and is_number_type(*kinds):
+            return list(X.columns), X.to_numpy().T
         return list(X.columns), [series for _, series in X.items()]
-    if type(X).__name__ == "ndarray" and X.ndim == 2 and X.dtype.kind in "biuf":
-        return None, list(X.T.copy())
+    if type(X).__name__ == "ndarray" and X.ndim == 2 and is_number_type(X.dtype):
+        return None, X.T
     names, rows = None, list(X)
     if rows and all(isinstance(row, Mapping) for row in rows):
         names, rows = _from_dicts(rows, source)
@@ -102,48 +103,3 @@ def _from_values(cells: Iterable[Any]) -> Column:
     index = dictionary()
     codes = list(map(index.__getitem__, map(text_of, cells)))
     return compacted(tuple(map(tidy, index)), pack(codes, len(index)))
-
-
-def _from_buffer(cells: Any) -> Column | None:
-    """Plain numbers are coded by their bits, and only distinct ones become text."""
-    if type(getattr(cells, "dtype", None)).__module__.partition(".")[0] != "numpy":
-        return None
-    if (
-        cells.dtype.kind not in "biuf"
-        or not cells.dtype.isnative
-        or cells.dtype.char in "eg"
-    ):
-        return None
-    view = memoryview(getattr(cells, "values", cells))
-    data, size = view.tobytes(), view.itemsize
-    codes, items = _by_one_byte(data, size) or _by_all_bytes(data, size)
-    return compacted(_texts(items, view.format), codes)
-
-
-def _by_one_byte(data: bytes, size: int) -> tuple[Sequence[int], bytes] | None:
-    """Codes and distinct items, if the first or the last byte of an item decides it.
-
-    That holds for small whole numbers, and for 0, 1, 2 and NaN as floats.
-    """
-    planes = [data[k::size] for k in range(size)]
-    for plane in (planes[0], planes[-1]):
-        present = _BYTES.translate(None, _BYTES.translate(None, plane))
-        firsts = [size * plane.index(byte) for byte in present]
-        items = b"".join(data[first : first + size] for first in firsts)
-        expected = (bytes.maketrans(present, items[k::size]) for k in range(size))
-        if all(plane.translate(table) == p for table, p in zip(expected, planes)):
-            return plane.translate(
-                bytes.maketrans(present, _BYTES[: len(present)])
-            ), items
-    return None
-
-
-def _by_all_bytes(data: bytes, size: int) -> tuple[Sequence[int], bytes]:
-    index, unsigned = dictionary(), {2: "H", 4: "I", 8: "Q"}[size]
-    codes = list(map(index.__getitem__, array(unsigned, data)))
-    return pack(codes, len(index)), array(unsigned, index).tobytes()
-
-
-@lru_cache(16)
-def _texts(items: bytes, format: Any) -> tuple[str, ...]:
-    return tuple(map(text_of, memoryview(items).cast(format)))

@@ -41,7 +41,7 @@ def check_matrix(name: str, rows: Sequence[Any], least: int = 0) -> None:
 
 
 def check_counts(
-    counts: Sequence[Any], least: int = 1, name: str = "counts", smoothing: Any = 1
+    counts: Sequence[Any], smoothing: Any = 1, least: int = 1, name: str = "counts"
 ) -> None:
     if type(counts) is not Counted:
         check_within("smoothing", smoothing, 1e-300, 1e300)

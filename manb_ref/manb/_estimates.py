@@ -32,11 +32,13 @@ def conditional_estimate(
     4/7 2/7 1/7
     1/6 1/3 1/2
     """
-    check_counts(counts, 0, smoothing=smoothing)
+    check_counts(counts, smoothing, least=0)
     table = []
     for row in counts:
-        r_i, N_ij = len(row), sum(row)
-        table.append([(N_ijk + smoothing) / (N_ij + r_i * smoothing) for N_ijk in row])
+        r_i, N_ij, estimates = len(row), sum(row), []
+        for N_ijk in row:
+            estimates.append((N_ijk + smoothing) / (N_ij + r_i * smoothing))
+        table.append(estimates)
     return table
 
 
@@ -58,10 +60,12 @@ def marginal_estimate(
     >>> marginal_estimate([[3, 1, 0], [0, 1, 2]])
     [0.4, 0.3, 0.3]
     """
-    check_counts(counts, 0, smoothing=smoothing)
+    check_counts(counts, smoothing, least=0)
     pooled: list[Any] = list(map(sum, zip(*counts)))
-    r_i, N_i = len(pooled), sum(pooled)
-    return [(N_ik + smoothing) / (N_i + r_i * smoothing) for N_ik in pooled]
+    r_i, N_i, estimates = len(pooled), sum(pooled), []
+    for N_ik in pooled:
+        estimates.append((N_ik + smoothing) / (N_i + r_i * smoothing))
+    return estimates
 
 
 def class_prior(class_counts: Sequence[Real], *, smoothing: Any = 1) -> list[Real]:
@@ -81,6 +85,6 @@ def class_prior(class_counts: Sequence[Real], *, smoothing: Any = 1) -> list[Rea
     >>> class_prior([Fraction(4), Fraction(3)])
     [Fraction(5, 9), Fraction(4, 9)]
     """
-    check_counts([class_counts], name="class_counts", smoothing=smoothing)
+    check_counts([class_counts], smoothing, name="class_counts")
     r_T, N = len(class_counts), sum(class_counts)
     return [(N_t + smoothing) / (N + r_T * smoothing) for N_t in class_counts]

@@ -26,7 +26,7 @@ def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fractio
     >>> dirichlet_likelihood([[2, 0]], 0.5)  # 1/2 x 3/2 over 1 x 2
     Fraction(3, 8)
     """
-    check_counts(counts, smoothing=smoothing)
+    check_counts(counts, smoothing)
     a, p = Fraction(str(smoothing)), Fraction(1)
     for row in counts:
         rising = math.prod(_rising(a, N_ijk) for N_ijk in row)
@@ -48,7 +48,7 @@ def ln_dirichlet_likelihood(counts: Counts, smoothing: float) -> float:
     >>> round(math.exp(ln_dirichlet_likelihood([[2, 0]], 0.5)), 6)
     0.375
     """
-    check_counts(counts, smoothing=smoothing)
+    check_counts(counts, smoothing)
     a, terms = smoothing, []
     for row in counts:
         terms += [math.lgamma(len(row) * a), -math.lgamma(sum(row) + len(row) * a)]

@@ -119,6 +119,7 @@ def train_manb(start: Fit) -> ManbFit:
     floats = {i: float(prior) for i, prior in priors.items()}
     most = max(len(coding.levels) for coding in data.codings) + 1
     lnfact, a = lnfact_table(len(data.table) + most), float(start.settings.smoothing)
+    a = 1 if a == 1 else a  # whole numbers add faster
     learnt = [
         ln_train(with_a_level(data.N_ijk(i)), floats.get(i, floats[None]), lnfact, a)
         for i in track(selected, "scoring: predictor", len(selected))

@@ -6,6 +6,7 @@ turns, and each figure is the median of five. Prints a row of speed.py's table.
 
 import sys
 import time
+import warnings
 from pathlib import Path
 from statistics import median
 
@@ -26,6 +27,7 @@ def seconds(model, X, y):
 
 
 def main(job):
+    warnings.simplefilter("ignore")
     rng = np.random.default_rng(0)
     X = rng.binomial(2, rng.uniform(0.05, 0.5, SNPS), (N + N // 10, SNPS)).astype(
         "int8"

@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from manb_ref import MANB
-from manb_ref.data._objects import _by_all_bytes, _by_one_byte, as_table
+from manb_ref.data._arrays import _by_all_bytes, _by_one_byte
+from manb_ref.data._objects import as_table
 from manb_ref.verify import trace
 
 pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
