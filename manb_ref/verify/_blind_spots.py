@@ -35,6 +35,8 @@ def _shown(trial: Trial) -> dict[str, bool]:
         shown[swap] = any(2 * prior != 1 for prior in fit.arc_priors.values())
     if isinstance(fit, HybridFit):
         shown["a ridge"] = fit.settings.ridge > 0
+        shown["redundant columns"] = bool(fit.logistic.redundant)
+        shown["separated classes"] = bool(fit.logistic.separation)
         shown["a feature in the LR part"] = bool(fit.parts.lr)
     if fit.settings.model == "hybrid":
         shown["the search for a boundary"] = bool(fit.searches)

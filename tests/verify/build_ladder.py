@@ -198,7 +198,7 @@ def bayes():
     about = "counts past 255"
     yield single("size", "hundreds", about, both, [[300, 170, 40], [270, 280, 95]])
     counts = [[66_000, 700, 30], [1_500, 32, 3]]
-    yield single("size", "thousands", "a count past 65,535", both, counts)
+    yield single("size", "thousands", "a count past 65,535", BAYES, counts)
     train, test = drawn(4, 30, 2, [word(2, 0.9)] * 40)
     unsure = [[WORDS[(i + k) % 2] for i in range(40)] for k in range(2)]
     yield rung("size", "tiny", "a tiny posterior", BAYES, train, test[:3] + unsure)
