@@ -4,23 +4,21 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from importlib import import_module
 
 from .._messages import InputError, collecting
-from . import _classify, _evaluate, _explain, _verify
 from ._arguments import parse
-from ._output import as_lines
+from ._output import Result, as_lines
 from ._process import as_a_command
 
 __all__ = ["main"]
 
-_COMMANDS = {
-    "predict": _classify.predict,
-    "explain": _explain.explain,
-    "rank": _classify.rank,
-    "evaluate": _evaluate.evaluate,
-    "trace": _verify.trace,
-    "check": _verify.check,
-    "verify": _verify.verify,
+# A command's function has its name, in a module that is loaded only when it is needed.
+_MODULES = {
+    **dict.fromkeys(["predict", "rank"], "._classify"),
+    **dict.fromkeys(["trace", "check", "verify"], "._verify"),
+    "explain": "._explain",
+    "evaluate": "._evaluate",
 }
 
 
@@ -32,8 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with as_a_command():
             args = parse(sys.argv[1:] if argv is None else argv)
+            module = import_module(_MODULES[args.command], __name__)
             with collecting() as notes:
-                result = _COMMANDS[args.command](args)
+                result: Result = getattr(module, args.command)(args)
             texts = dict.fromkeys(f"note: {one.args[0]}" for one in notes)
             _write(result.output, [*result.summary, *texts])
         return result.status

@@ -18,7 +18,7 @@ def as_a_command() -> Iterator[None]:
     _prepare_streams()
     with ExitStack() as undo:
         undo.callback(gc.set_threshold, *gc.get_threshold())
-        gc.set_threshold(1_000_000)  # a wide model is millions of lists, none garbage
+        gc.set_threshold(5_000_000)  # a wide model is millions of lists, none garbage
         undo.callback(sys.set_int_max_str_digits, sys.get_int_max_str_digits())
         sys.set_int_max_str_digits(0)  # for --exact, whose own limit bounds them
         for number in _ENDINGS:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from itertools import accumulate, count
 from typing import Any, NamedTuple
 
+_BYTES = bytes(range(256))
+
 
 class Column(NamedTuple):
     """Row i holds the text `values[codes[i]]`. Every value is in some row."""
@@ -68,27 +70,30 @@ def translation(new_codes: Sequence[int]) -> Sequence[int]:
 
 def recode(codes: Sequence[int], table: Sequence[int]) -> Sequence[int]:
     if isinstance(codes, bytes) and isinstance(table, bytes):
-        return codes.translate(table[:256])
+        return codes.translate(table)
     return pack(map(table.__getitem__, codes), max(table) + 1)
 
 
 def compacted(values: Sequence[str], codes: Sequence[int]) -> Column:
     """A column, from values that may repeat or be in no row."""
     if isinstance(codes, bytes):
-        present = tuple(filter(codes.__contains__, range(min(len(values), 256))))
-        distinct, table = _recent_distinct(values, present)
+        # Most values show in the first rows, so only the others need looking for.
+        absent = _BYTES[: len(values)].translate(None, codes[:64])
+        absent = absent and absent.translate(None, codes)
+        distinct, table = _recent_distinct(values, absent)
     else:
-        distinct, table = _distinct(values, sorted(set(codes)))
+        distinct, table = _distinct(values, {*range(len(values))} - {*codes})
     return Column(distinct, recode(codes, table) if table else codes)
 
 
 def _distinct(
-    values: Sequence[str], present: Sequence[int]
+    values: Sequence[str], absent: Collection[int]
 ) -> tuple[Sequence[str], Sequence[int] | None]:
     """The values that are present, and their new codes unless those are the old."""
     index, new_codes = dictionary(), [0] * len(values)
-    for k in present:
-        new_codes[k] = index[values[k]]
+    for k, value in enumerate(values):
+        if k not in absent:
+            new_codes[k] = index[value]
     same = len(index) == len(values)
     return _Joined(index) if len(index) > 32 else tuple(
         index

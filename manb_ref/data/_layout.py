@@ -1,7 +1,7 @@
 """Where the table is in a file: its title lines, its header and its row names."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from .._messages import InputError, note, quote
@@ -109,13 +109,15 @@ def _is_data(record: Record, below: Table, default: bool | None) -> bool:
         comma = below.heading.decimal_comma
         return not text[0].isalpha() and number(text, comma) is not None
 
+    def given() -> Iterator[tuple[str, Sequence[str]]]:
+        return ((x, c.values) for x, c in zip(cells, below.columns) if not gap(x))
+
     cells = list(map(tidy, record.cells))
     if not cells[0] and _is_numbering(below[0]):  # pandas' index, even under 0, 1, ...
         return False
-    given = [(cell, c.values) for cell, c in zip(cells, below.columns) if not gap(cell)]
-    if default or any(numeric(cell) for cell, _ in given):
+    if default or any(map(numeric, filter(None, cells))):
         evidence = False
-        for cell, values in given:
+        for cell, values in given():
             texts = [text for text in values if not gap(text)]
             if texts and all(map(numeric, texts)):
                 if not numeric(cell):
@@ -125,7 +127,7 @@ def _is_data(record: Record, below: Table, default: bool | None) -> bool:
             return True
     if default is not None:
         return default
-    return bool(given) and all(cell in values for cell, values in given)
+    return any(given()) and all(cell in values for cell, values in given())
 
 
 def named(table: Table, header: Record | None, like: Heading | None) -> Table:

@@ -156,7 +156,7 @@ class Store:
 
     def _shared(self) -> Iterator[Column]:
         """Each block is freed as its columns are cut out of it."""
-        values = tuple(map(tidy, self.shared))
+        values = tuple(map(tidy, self.shared))[:256]  # any more have no code
         for start in range(0, self.shared_width, _BLOCK):
             block, n = (
                 b"".join(self.blocks.pop(0)),
