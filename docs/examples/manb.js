@@ -1,6 +1,6 @@
 // MANB in JavaScript, as a program that the conformance suite can drive:
 //
-//     python -m manb_ref verify -- node manb.js
+//     python3 -m manb_ref verify -- node manb.js
 //
 // It reads one case on standard input and prints one answer. Codes count from 0.
 "use strict";

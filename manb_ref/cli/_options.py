@@ -47,7 +47,8 @@ GROUPS = {
         Option("--predictions", "FILE", "write every held-out prediction as CSV", "evaluate"),
         Option("--jobs", "N", "number of processes (1)", "evaluate"),
         Option("--tolerance", "T", "allowed error of arithmetic in ln P; that of their "
-               "printed digits is always added (by the size of the table)", "check"),
+               "printed digits is always added (by the size of the table)",
+               "check verify"),
         Option("--data", "TRAIN TEST", "shrink these files; skip the ladder", "verify"),
         Option("--save", "DIR", "write the failing table as train.csv and test.csv", "verify"),
         Option("--groups", "NAMES", "the groups of the suite's cases to run (all)", "verify"),
