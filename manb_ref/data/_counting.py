@@ -29,7 +29,9 @@ class ClassCounter:
             return [[found[t, k] for k in range(r)] for t in range(r_T)]
         bits, table = _fields(column.codes, codes, width), []
         for masks, N in zip(self.masks(width), self.sizes):
-            row = [(bits & mask).bit_count() for mask in masks]
+            row = []
+            for mask in masks:
+                row.append((bits & mask).bit_count())
             table.append([*row, N - sum(row)] if complete else row)
         return table
 
@@ -81,19 +83,21 @@ class CrossCounter:
         }
 
     def _strata(self, given: frozenset[int]) -> Sequence[int]:
-        """The higher digits; negative for a row with a gap among them.
+        """The higher digits, which number the strata; negative for a row with a gap among them.
 
         A search adds one variable at a time, so the set without it is usually recent.
         """
         if given not in self.recent:
             i = next((i for i in given if given - {i} in self.recent), min(given))
-            rows = zip(self._strata(given - {i}), self.codes(i))
-            r, unit = self.r[i], self.base**2
-            if len(self.recent) > 8:
+            keys = list(map(add, self._strata(given - {i}), self.codes(i)))
+            unit, gap = self.base**2, self.r[i]
+            numbers = {
+                key: -unit if key < 0 or key % unit == gap else z * unit
+                for z, key in enumerate(set(keys))
+            }
+            if len(self.recent) > 32:
                 del self.recent[next(filter(None, self.recent))]
-            self.recent[given] = [
-                -unit if k == r else z * r + k * unit for z, k in rows
-            ]
+            self.recent[given] = list(map(numbers.__getitem__, keys))
         return self.recent[given]
 
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from .._messages import note, quote, some
@@ -30,7 +32,8 @@ _ROW_NUMBERS = re.compile(
 _ROW_NUMBERS_IF_FIRST = re.compile(r"X(\.?\d)?|V1|rn|_c0|Column1|(?i:index|obs|row)")
 
 
-class Typed(NamedTuple):
+@dataclass(frozen=True)
+class Typed:
     """A training column, and how it was read."""
 
     name: str
@@ -44,6 +47,7 @@ class Typed(NamedTuple):
         """Its levels, unless it is a column of numbers."""
         return () if self.coding.among_numbers else self.coding.levels
 
+    @cached_property
     def keys(self) -> dict[Key | None, str]:
         """Its texts, by what they are compared by. None is a gap."""
         comma = self.heading.decimal_comma
@@ -61,7 +65,7 @@ def _na_words(c: Typed) -> Iterable[str]:
 
 def _gap_marks(c: Typed) -> list[str]:
     """Values that other programs write for a gap, in a column where they stand out."""
-    found = {key: text for key, text in c.keys().items() if key is not None}
+    found = {key: text for key, text in c.keys.items() if key is not None}
     words = [] if c.coding.numeric else list(found.values())
     marks = [] if "+" in "".join(words) else list(filter(_MARK.fullmatch, words))
     calls = [x for x in words if not (_MARK.fullmatch(x) or _NO_CALL.fullmatch(x))]
@@ -155,7 +159,9 @@ def _like_an_id(c: Typed) -> Iterator[str]:
         many = len(c.coding.levels) > max(4, 0.9 * len(c.column.codes))
         if many and c.type in ("detect", "categorical"):
             yield ""
-    elif c.type == "detect":
+    elif c.type == "detect" and (
+        None in c.keys or len(c.keys) > 0.9 * len(c.column.codes)
+    ):
         rows = [
             v
             for v in c.coding.numbers(c.column, c.heading.decimal_comma)
@@ -168,7 +174,7 @@ def _like_an_id(c: Typed) -> Iterator[str]:
 
 
 def _constant(c: Typed) -> Iterator[str]:
-    values = c.keys().keys() - (set() if c.missing_level else {None})
+    values = c.keys.keys() - (set() if c.missing_level else {None})
     if c.type != "class" and len(values) < 2 and len(c.coding.index) < 2:
         yield ""
 

@@ -97,7 +97,7 @@ def _doubts(
 ) -> Iterator[tuple[str, str]]:
     """Messages about a test column with these unseen values, each with its example."""
     name, coding, (values, codes) = quote(test.name), test.coding, test.column
-    keys = test.keys()
+    keys = test.keys
     marks = [text for key, text in keys.items() if key in (-9, -99, -999, -9999)]
     if coding.numeric and marks and not any(x[:1] == "-" for x in training.values):
         yield GAP_MARK, f"{quote(marks[0])} in {name}"

@@ -99,12 +99,11 @@ def ln_table(
 ) -> LnTable:
     """ln P_a(x_i | t) for each class and value."""
     ln_marginal = list(map(math.log, marginal_estimate(counts, smoothing=smoothing)))
-    table = []
-    for conditional in conditional_estimate(counts, smoothing=smoothing):
-        row = []
-        for ln_p, ln_m in zip(map(math.log, conditional), ln_marginal):
-            row.append(ln_averaged_estimate(ln_arc, ln_p, ln_no_arc, ln_m))  # Eq. 3′
-        table.append(row)
+    table = conditional_estimate(counts, smoothing=smoothing)
+    for row in table:  # each conditional estimate gives way to its average
+        for k, ln_m in enumerate(ln_marginal):
+            ln_c = math.log(row[k])
+            row[k] = ln_averaged_estimate(ln_arc, ln_c, ln_no_arc, ln_m)  # Eq. 3′
     return table
 
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain
+from operator import sub
 from typing import NamedTuple
 
 from .._messages import InputError, note
@@ -42,27 +42,30 @@ class ManbFit(Fit):
         return self.arc_priors.get(i, self.arc_priors[None])
 
     def ln_likelihoods(self, queries: Queries) -> Iterator[list[float]]:
-        """Eq. 2′, summed over blocks of predictors whose tables stay in the cache."""
-        tables, r_T, sums = (
-            [one.ln_table for one in self.learnt],
-            len(self.class_prior),
-            [],
-        )
-        for start in track(range(0, len(tables) or 1, _BLOCK), "predicting: block"):
-            block = slice(start, start + _BLOCK)
-            rows = track(
-                queries.rows(self.selected[block]), "predicting: row", len(queries)
-            )
-            sums.append(
-                array(
-                    "d", chain.from_iterable(ln_likelihoods(tables[block], r_T, rows))
-                )
-            )
-        totals = map(ln_case_likelihood, zip(*sums))
-        return map(list, zip(*[totals] * r_T))
+        rows = track(queries.rows(self.selected), "predicting: row", len(queries))
+        tables = [one.ln_table for one in self.learnt]
+        return ln_likelihoods(tables, len(self.class_prior), rows)
 
     def ln_posteriors(self, queries: Queries) -> list[list[float]]:
-        return ln_posteriors(self.ln_likelihoods(queries), self.class_prior)
+        wide = len(self.selected) > _BLOCK
+        likelihoods = self._ln_ratios(queries) if wide else self.ln_likelihoods(queries)
+        return ln_posteriors(likelihoods, self.class_prior)
+
+    def _ln_ratios(self, queries: Queries) -> list[list[float]]:
+        """Eq. 2′ less that of the first class, which cancels in Eq. 1′ and so is not summed.
+
+        The predictors go in blocks, whose tables stay in the processor's cache.
+        """
+        others, n = len(self.class_prior) - 1, len(self.selected)
+        parts = [[array("d") for _ in range(others)] for _ in range(len(queries))]
+        for start in track(range(0, n, _BLOCK), "predicting: block", n // _BLOCK + 1):
+            tables = (one.ln_table for one in self.learnt[start : start + _BLOCK])
+            ratios = [[list(map(sub, row, t[0])) for row in t[1:]] for t in tables]
+            rows = queries.rows(self.selected[start : start + _BLOCK])
+            for by_class, sums in zip(parts, ln_likelihoods(ratios, others, rows)):
+                for part, value in zip(by_class, sums):
+                    part.append(value)
+        return [[0.0, *map(ln_case_likelihood, by_class)] for by_class in parts]
 
     def exact_posteriors(self, queries: Queries) -> list[list[Fraction]]:
         if (work := self.exact_work(len(queries))) > MAX_EXACT_WORK:

@@ -5,7 +5,7 @@ once for each smoothing, and only the cells that the rows ask for are averaged.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -14,9 +14,10 @@ from .. import manb
 from .._messages import InputError
 from ..data._dataset import coded
 from ..data._queries import Queries, make_queries
+from ..manb import ln_averaged_estimate, ln_case_likelihood, ln_dirichlet_likelihood
 from ..manb._algorithm import Learnt, ln_posteriors, ln_table
 from ..manb._counting import Counts, pooled
-from ..manb._smoothed import ln_dirichlet_likelihood
+from ..manb._domain import Counted
 from ..models._manb import ManbFit, with_a_level
 from ._mistakes import Causes, Group
 from ._trace import RANKED, TABLES, Values
@@ -36,7 +37,7 @@ _Frozen = tuple[tuple[str, Any], ...]  # causes, as a cache's key
 
 
 class _Scored(NamedTuple):
-    """All that is known of a predictor before its arc prior. A gap's estimates are 1."""
+    """All that is known of a predictor before its arc prior. The estimates are logarithms."""
 
     counts: Counts
     codes: Sequence[int]  # by test row
@@ -136,12 +137,16 @@ class ManbVariants:
 
     def _eq2(self, rest: _Frozen, rows: Sequence[int]) -> list[list[float]]:
         causes = dict(rest)
-        weighed = [
-            (math.exp(_ln_weight(one, prior, causes)), one)
-            for one, prior in self._predictors(causes)
-        ]
+        predictors = self._predictors(causes)
+        weighed = [(*_ln_weights(one, p, causes), one) for one, p in predictors]
+
+        def eq3(row: int, t: int) -> Iterator[float]:
+            for arc, no_arc, (_, codes, _, _, conditional, marginal) in weighed:
+                k = codes[row]
+                yield ln_averaged_estimate(arc, conditional[t][k], no_arc, marginal[k])
+
         classes = range(len(self.fit.class_prior))
-        return [[_ln_likelihood(weighed, row, t) for t in classes] for row in rows]
+        return [[ln_case_likelihood(eq3(row, t)) for t in classes] for row in rows]
 
     def _tables(self, causes: Causes, names: Collection[str]) -> Values:
         values: Values = {key: {} for key in _BY_PREDICTOR if key in self.keys}
@@ -181,39 +186,26 @@ def _counts(i: int, queries: Queries, causes: Causes) -> tuple[Counts, Sequence[
 
 def _score(counts: Counts, codes: Sequence[int], a: float, misprint: bool) -> _Scored:
     N = with_a_level(counts)
+    conditional = manb.conditional_estimate(N, smoothing=a)
     return _Scored(
         counts,
         codes,
-        ln_dirichlet_likelihood(N[: len(N[0])] if misprint else N, a),
-        ln_dirichlet_likelihood([pooled(N)], a),
-        [[*row, 1.0] for row in manb.conditional_estimate(N, smoothing=a)],
-        [*manb.marginal_estimate(N, smoothing=a), 1.0],
+        ln_dirichlet_likelihood(Counted(N[: len(N[0])]) if misprint else N, a),
+        ln_dirichlet_likelihood(Counted([pooled(N)]), a),
+        [[*map(math.log, row), 0.0] for row in conditional],
+        [*map(math.log, manb.marginal_estimate(N, smoothing=a)), 0.0],
     )
 
 
-def _ln_weight(one: _Scored, prior: float, causes: Causes) -> float:
-    """Of the arc, in Eq. 3′."""
-    if "no-averaging" in causes:
-        return 0.0
+def _ln_weights(one: _Scored, prior: float, causes: Causes) -> tuple[float, float]:
+    """Of the arc and of no arc, in Eq. 3′. Without causes, they are Eq. 4′ and 5′."""
     arc = manb.ln_arc_posterior(one.dependent, one.independent, prior)
-    if "hard-selection" in causes:
-        return 0.0 if arc > math.log(1 / 2) else -math.inf
-    return arc
-
-
-def _ln_likelihood(weighed: list[tuple[float, _Scored]], row: int, t: int) -> float:
-    """Eq. 2′, with weights that need not be those of Eq. 4 and 5."""
-    terms = []
-    for w, (_, codes, _, _, conditional, marginal) in weighed:
-        k = codes[row]
-        terms.append(w * conditional[t][k] + (1 - w) * marginal[k])
-    return math.fsum(map(math.log, terms))
+    no_arc = manb.ln_no_arc_posterior(one.dependent, one.independent, prior)
+    if "no-averaging" in causes or ("hard-selection" in causes and arc > no_arc):
+        return 0.0, -math.inf
+    return (-math.inf, 0.0) if "hard-selection" in causes else (arc, no_arc)
 
 
 def _learnt(one: _Scored, prior: float, a: float, causes: Causes) -> Learnt:
-    arc = manb.ln_arc_posterior(one.dependent, one.independent, prior)
-    no_arc = manb.ln_no_arc_posterior(one.dependent, one.independent, prior)
-    weights = {0.0: (0.0, -math.inf), -math.inf: (-math.inf, 0.0)}
-    used = weights.get(_ln_weight(one, prior, causes), (arc, no_arc))
-    table = ln_table(with_a_level(one.counts), *used, a)
-    return Learnt(one.dependent, one.independent, arc, no_arc, table)
+    table = ln_table(with_a_level(one.counts), *_ln_weights(one, prior, causes), a)
+    return Learnt(one.dependent, one.independent, *_ln_weights(one, prior, {}), table)

@@ -13,7 +13,7 @@ from ..manb._counting import Counts
 from ..models._classifiers import Classifier, fit_of, queries_for
 from ..models._conventions import conventions
 from ..models._fit import Fit
-from ..models._hybrid import HybridFit, level_name
+from ..models._hybrid import HybridFit, at_origin, level_name
 from ..models._manb import ManbFit
 
 FORMAT = "manb_ref-trace-1"
@@ -142,7 +142,7 @@ def hybrid_values(fit: HybridFit, queries: Queries | None) -> Values:
         values["conditional_estimate"] = dict(zip(values["nb_part"], fit.estimates))
     if queries is not None:
         f, e = fit.design_rows(queries), queries.rows(parts.nb)
-        values["lr_log_odds"] = list(lr_scores(logistic.coefficients, f))
+        values["lr_log_odds"] = list(lr_scores(at_origin(logistic), f))
         if has_nb_part:
             r_T = len(data.classes.counts)
             values["ln_nb_factors"] = list(ln_nb_factors(fit.estimates, r_T, e))
