@@ -52,7 +52,8 @@ def ln_dirichlet_likelihood(counts: Counts, smoothing: float) -> float:
     a, terms = smoothing, []
     for row in counts:
         terms += [math.lgamma(len(row) * a), -math.lgamma(sum(row) + len(row) * a)]
-        terms += [math.lgamma(N_ijk + a) - math.lgamma(a) for N_ijk in row]
+        for N_ijk in row:
+            terms.append(math.lgamma(N_ijk + a) - math.lgamma(a))
     return math.fsum(terms)
 
 

@@ -5,7 +5,7 @@ once for each smoothing, and only the cells that the rows ask for are averaged.
 """
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -137,16 +137,20 @@ class ManbVariants:
 
     def _eq2(self, rest: _Frozen, rows: Sequence[int]) -> list[list[float]]:
         causes = dict(rest)
-        predictors = self._predictors(causes)
-        weighed = [(*_ln_weights(one, p, causes), one) for one, p in predictors]
-
-        def eq3(row: int, t: int) -> Iterator[float]:
-            for arc, no_arc, (_, codes, _, _, conditional, marginal) in weighed:
-                k = codes[row]
-                yield ln_averaged_estimate(arc, conditional[t][k], no_arc, marginal[k])
-
         classes = range(len(self.fit.class_prior))
-        return [[ln_case_likelihood(eq3(row, t)) for t in classes] for row in rows]
+        terms = [[list[float]() for _ in rows] for _ in classes]
+        for one, prior in self._predictors(causes):
+            arc, no_arc = _ln_weights(one, prior, causes)
+            codes = [one.codes[row] for row in rows]
+            for by_row, conditional in zip(terms, one.conditional):
+                eq3 = {}
+                for k, row in zip(codes, by_row):
+                    if k not in eq3:
+                        eq3[k] = ln_averaged_estimate(
+                            arc, conditional[k], no_arc, one.marginal[k]
+                        )
+                    row.append(eq3[k])
+        return [list(map(ln_case_likelihood, by_class)) for by_class in zip(*terms)]
 
     def _tables(self, causes: Causes, names: Collection[str]) -> Values:
         values: Values = {key: {} for key in _BY_PREDICTOR if key in self.keys}

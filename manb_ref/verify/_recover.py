@@ -13,12 +13,15 @@ def squares(r: Residuals) -> float:
 
 def solve(residuals: Callable[[float], Residuals], x: float) -> float | None:
     """An x at which every residual is within 1, by secant steps in ln x; or None."""
-    r, following = residuals(x), x * 1.01
+    r, following, misses = residuals(x), x * 1.01, []
     for _ in range(25):
         if not math.isfinite(squares(r)):
             break
         if max(map(abs, r), default=0) <= 1:
             return x
+        misses.append(squares(r))
+        if len(misses) > 4 and min(misses[-3:]) > 0.9 * min(misses[:-3]):
+            break  # three steps have gained less than a tenth
         s = residuals(following)
         if len(s) != len(r) or following / x == 1:
             break
