@@ -2,8 +2,7 @@ site_name: manb_ref
 site_dir: .site
 use_directory_urls: false
 theme: {name: null, custom_dir: docs/theme, locale: en}
-plugins:
-  - search: {separator: '[\s\-_(),]+', min_search_length: 2}
+plugins: []
 hooks: [docs/tools/literate.py]
 watch: [manb_ref]
 exclude_docs: |
@@ -15,7 +14,8 @@ markdown_extensions:
   - admonition
   - attr_list
   - md_in_html
-  - pymdownx.highlight
+  - toc: {permalink: "#", permalink_title: Link to this section}
+  - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
   - pymdownx.arithmatex: {generic: true}
 nav:
@@ -30,8 +30,10 @@ nav:
   - Look up:
       - Command line: cli.md
       - Library: library.md
+      - Library reference: reference.md
       - Input rules and limits: input.md
       - Equation index: equations.md
+      - Smaller steps: steps.md
       - Departures: departures.md
       - Other packages: conventions.md
   - Evidence:

@@ -5,9 +5,11 @@ import inspect
 import pkgutil
 import re
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 import paper
+from reference import entries, public, table
 from suite_examples import ladder_stages, suite_example  # noqa: F401
 
 from manb_ref.cli._options import GROUPS
@@ -69,36 +71,107 @@ def section(path):
     return SECTION.format_map(parts(path))
 
 
+@cache
+def definitions():
+    """By path: the source of each function, class and constant of the mathematics."""
+    folders = [ROOT / "manb_ref" / name for name in ("manb", "hybrid")]
+    files = [file for folder in folders for file in sorted(folder.glob("*.py"))]
+    found = {}
+    for file in [*files, ROOT / "manb_ref/data/_mdl.py"]:
+        module = ".".join(file.relative_to(ROOT).with_suffix("").parts)
+        lines = file.read_text("utf-8").splitlines()
+        for node in ast.parse("\n".join(lines)).body:
+            first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
+            text = "\n".join(lines[first - 1 : node.end_lineno])
+            constant = re.match(r"[A-Z_]{2,}(?=:| =)", text)
+            if name := getattr(node, "name", constant and constant[0]):
+                found[f"{module}.{name}"] = text
+    return found
+
+
+def last(path):
+    return path.rpartition(".")[2]
+
+
+def outside_names(code):
+    """The names that some code uses and does not bind."""
+    used, bound, tree = set(), set(), ast.parse(code)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+        elif isinstance(node, ast.arg):
+            bound.add(node.arg)
+        elif isinstance(node, ast.FunctionDef) and node not in tree.body:
+            bound.add(node.name)
+    return used - bound
+
+
 def source(*paths):
-    """Private steps and helpers, whole. Each has an anchor for calls to link to."""
-    text = "\n\n".join(inspect.getsource(pkgutil.resolve_name(path)) for path in paths)
-    anchors = "".join(f'<a id="{path.rpartition(".")[2]}"></a>' for path in paths)
-    return f'{anchors}\n\n```python title="{paths[0].rpartition(".")[0]}"\n{text}```'
+    """Private steps, whole. Each has an id for calls to link to."""
+    return "\n\n".join(
+        f'```{{.python #{last(path)} title="{path}"}}\n{definitions()[path]}\n```'
+        for path in paths
+    )
+
+
+def paths_on(page):
+    text = (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+    lines = re.findall(r"^::: .*", text, re.M)
+    return re.findall(r"manb_ref\.\S+", " ".join(lines))
+
+
+@cache
+def _other_steps():
+    """What the code on the two pages uses, directly or not, and no page shows."""
+    paths = [*paths_on("manb"), *paths_on("hybrid")]
+    known = set(map(last, [*paths, *public().values()]))
+    codes = [definitions().get(p) or code(pkgutil.resolve_name(p)) for p in paths]
+    found = set()
+    while codes:
+        names = outside_names(codes.pop()) - known
+        known |= names
+        new = [path for path in definitions() if last(path) in names]
+        found.update(new)
+        codes += map(definitions().get, new)
+    return [path for path in definitions() if path in found]
+
+
+def other_steps():
+    modules = groupby(_other_steps(), lambda path: path.rpartition(".")[0])
+    return "\n\n".join(
+        f"### `{module.removeprefix('manb_ref.')}`\n\n{source(*paths)}"
+        for module, paths in modules
+    )
 
 
 @cache
 def shown():
-    """By page, the names of the functions whose source it shows."""
-    pages = {
-        page.stem: page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")
+    """By page, the names whose source or entry it shows."""
+    paths = {
+        "manb": paths_on("manb"),
+        "hybrid": paths_on("hybrid"),
+        "steps": _other_steps(),
+        "reference": public().values(),
     }
-    lines = {stem: re.findall(r"^::: .*", text, re.M) for stem, text in pages.items()}
+    return {page: set(map(last, paths[page])) for page in paths}
+
+
+@cache
+def members():
+    """By the name of a method or a callable field, the class that shows it."""
     return {
-        stem: set(re.findall(r"manb_ref\.\S+\.(\w+)", " ".join(found)))
-        for stem, found in lines.items()
+        member: last(path)
+        for path, text in definitions().items()
+        for member in re.findall(
+            r"^    (?:def )?([a-z]\w*)(?:\(self|: Callable)", text, re.M
+        )
+        if not hasattr(dict, member)
     }
 
 
 def include(path):
     language = {".py": "python", ".js": "javascript"}[Path(path).suffix]
     return f'```{language} title="{path}"\n{(ROOT / path).read_text("utf-8")}```'
-
-
-def table(header, rows):
-    def line(cells):
-        return "| " + " | ".join(cell.replace("|", "&#124;") for cell in cells) + " |"
-
-    return "\n".join(map(line, [header, ["---"] * len(header), *rows]))
 
 
 def equations_of(page):
@@ -129,19 +202,28 @@ def tests():
     return sorted(found, key=lambda test: "properties" in test[0])
 
 
+def link(page, equation):
+    return f"[{equation['label']}]({page}#{equation['name']})"
+
+
 def index(page):
     rows = []
     for one in equations_of(page):
         file, test, _ = next(test for test in tests() if one["name"] in test[2])
-        link = f"[{one['label']}]({page}#{one['name']})"
-        rows.append(
-            [
-                link,
-                f"`{one['path'].removeprefix('manb_ref.')}`",
-                f"`{file}`<br>`{test}`",
-            ]
-        )
-    return table(["Equation", "Function in `manb_ref`", "First test in `tests/`"], rows)
+        function = f"`{one['path'].removeprefix('manb_ref.')}`"
+        rows.append([link(page, one), one["title"], function, f"`{file}`<br>`{test}`"])
+    header = ["Equation", "Title", "Function in `manb_ref`", "First test in `tests/`"]
+    return table(header, rows)
+
+
+def library_reference():
+    return entries(
+        {
+            one["path"]: f"{link(page, one)}: {one['title']}."
+            for page in ("manb.md", "hybrid.md")
+            for one in equations_of(page)
+        }
+    )
 
 
 def departures(page):
@@ -151,15 +233,21 @@ def departures(page):
         for title, text in re.findall(
             r'!!! warning "(.*)"\n((?:    .*\n?)+)', one["prose"]
         ):
-            link = f"[{one['label']}]({page}#{one['name']})"
-            items.append(f"- **{link}.** *{title}.* {' '.join(text.split())}")
+            text = " ".join(text.split())
+            items.append(f"- **{link(page, one)}.** *{title}.* {text}")
     return "\n".join(items)
 
 
 def options(*groups):
     """The options of some groups; for those of single commands, with the commands."""
+
+    def usage(option):
+        if option.flag == "--header":
+            return "`--header`, `--no-header`"
+        return f"`{option.flag} {option.value.replace('|', ' / ')}".strip() + "`"
+
     rows = [
-        [f"`{o.flag} {o.value.replace('|', ' / ')}".strip() + "`", o.help, o.commands]
+        [usage(o), o.help, o.commands]
         for title, group in GROUPS.items()
         for o in group
         if title.split()[0] in groups and o.value != "manb"
@@ -170,9 +258,9 @@ def options(*groups):
     return table(["Option", "Meaning (default)"], [row[:2] for row in rows])
 
 
-def mistakes(first, last):
+def mistakes(first, final):
     ids = list(MISTAKES)
-    chosen = ids[ids.index(first) : ids.index(last) + 1]
+    chosen = ids[ids.index(first) : ids.index(final) + 1]
     return table(
         ["Id", "What the other program does"],
         [[f"`{id}`", MISTAKES[id]] for id in chosen],

@@ -4,6 +4,7 @@
 pictures.py for the other names. TeX becomes MathML, so pages need no script for it.
 """
 
+import json
 import re
 import sys
 from html import unescape
@@ -20,6 +21,7 @@ ROOT = TOOLS.parent.parent
 FONT = Path(find_spec("ziamath").origin).parent / "fonts/STIXTwoMath-Regular.ttf"
 CONVERTER = LatexToMathML()
 FOLDERS = [TOOLS, ROOT, ROOT / "docs/examples", ROOT / "tests/benchmarks"]
+PLACES = {}  # by page
 
 
 def on_config(config):
@@ -59,29 +61,46 @@ def table(match):
     cells = re.findall(r"<td.*?</td>", match[0], flags=re.S)
     wordy = any(len(re.sub("<.*?>", "", cell)) > 40 for cell in cells)
     html, heads = match[0], re.findall(r"<th(?: [^>]*)?>(.*?)</th>", match[0])
-    if wordy and len(heads) > 2:  # stacked cells need their headings
+    if wordy:  # stacked cells need their headings
         labels = cycle(["", *(re.sub("<.*?>", "", head) for head in heads[1:])])
         html = re.sub("<td", lambda _: f'<td data-label="{next(labels)}"', html)
     return f'<div class="{"stack" if wordy else "scroll"}">{html}</div>'
 
 
 def linked(html, here):
-    """In the code, each call of a function that the site shows links to it."""
+    """In the algorithms' code, each name that the site shows links to its place."""
     import generated
 
-    def link(match):
-        pages = [page for page, names in generated.shown().items() if match[3] in names]
-        if not pages or not (match[4] or re.search(">(map|partial)<", match[1] or "")):
-            return match[0]
-        page = "" if here in pages else f"{pages[0]}.html"
-        return f'{match[1] or ""}<a href="{page}#{match[3]}">{match[2]}</a>'
+    shown = generated.shown()
 
-    before = r'(>(?:map|partial)</span><span class="p">\(</span>)?'
-    name = r'(?<!\.</span>)(<span class="n">(?!partial<)(\w+)</span>)'
-    return re.sub(rf'{before}{name}(?=(<span class="p">\()?)', link, html)
+    def block(match):
+        code = unescape(re.sub("<.*?>", "", match[2]))
+        outside = {name: name for name in generated.outside_names(code)}
+
+        def link(token):
+            dot, span, name, after = token.groups("")
+            if dot:
+                target = generated.members().get(name) if after == "(" else None
+            else:
+                target = outside.get(name)
+            pages = [page for page in shown if target in shown[page]]
+            if not pages:
+                return token[0]
+            page = "" if here in pages else f"{pages[0]}.html"
+            return f'{dot}<a href="{page}#{target}">{span}</a>'
+
+        name = r'(\.</span>)?(<span class="n">(\w+)</span>)(?=(?:<span class="p">(.))?)'
+        return match[1] + re.sub(name, link, match[2])
+
+    if here not in ("manb", "hybrid", "steps"):
+        return html
+    source = r'("filename">manb_ref[^<]*</span>)(<pre>.*?</pre>)'
+    return re.sub(source, block, html, flags=re.S)
 
 
 def on_page_content(html, page, **_):
+    from places import indexed
+
     html = linked(html, page.file.name)
     tex = r'<(div|span) class="arithmatex">\\[\[(](.*?)\\[\])]</\1>'
     html = re.sub(tex, mathml, html, flags=re.S)
@@ -92,6 +111,17 @@ def on_page_content(html, page, **_):
         r"<msup>(<mi>\w</mi>)<mo>′</mo></msup>", r"<mrow>\1<mi>′</mi></mrow>", html
     )
     html = re.sub(r"<code>(?=[^<\n]{1,24}</code>)", '<code class="short">', html)
-    page.shown = re.sub(r"<table>.*?</table>", table, html, flags=re.S)
-    # What is returned is only searched, and a flattened formula is a poor summary.
-    return re.sub(r'<div class="formula">.*?</div>|<svg.*?</svg>', "", html, flags=re.S)
+    html = re.sub(r"<table>.*?</table>", table, html, flags=re.S)
+    html, PLACES[page.url] = indexed(html, page)
+    return html
+
+
+def on_nav(nav, **_):
+    """Of equal hits, the one that is first in the menu is listed first."""
+    PLACES.clear()
+    PLACES.update({page.url: [] for page in nav.pages})
+
+
+def on_post_build(config):
+    places = json.dumps([place for page in PLACES.values() for place in page])
+    Path(config.site_dir, "assets/places.js").write_text(f"loadPlaces({places});\n")

@@ -32,11 +32,18 @@ def read_table(
     na: Iterable[str] = (),
     like: Table | None = None,
 ) -> Table:
-    """Read delimited text, plain or gzipped; "-" is standard input.
+    """Read delimited text, plain or gzipped, and return its cells as a `Table`.
 
-    Whatever is left as None is detected. `na` adds tokens for a missing value. For
-    a test file pass the training table as `like`: a file of one or two rows cannot
-    show by itself whether it has a header.
+    - `path`: the file; "-" is standard input.
+    - `delimiter`: a punctuation mark, "tab" or "blanks".
+    - `encoding`: of the text, such as "utf-8" or "cp1251".
+    - `header`: whether the first line holds the names.
+    - `skip`: the number of lines to pass over at the top.
+    - `na`: more tokens for a missing value.
+    - `like`: for a test file, the training table. A file of one or two rows cannot
+      show by itself whether it has a header.
+
+    `delimiter`, `encoding`, `header` and `skip` are detected if left as None.
     """
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"read_table takes a path, not {type(path).__name__}")

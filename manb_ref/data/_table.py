@@ -67,8 +67,8 @@ class Table:
     """The cells of a file, as text. Made by `read_table`; models give it types.
 
     `table.names` are the column names, `len(table)` is the number of rows and
-    `table[name]` is one column as a list of strings. The other attributes serve the
-    package itself, and may change.
+    `table[name]` is one column as a list of strings; a position from 0 will do for
+    the name. The other attributes serve the package itself, and may change.
     """
 
     heading: Heading

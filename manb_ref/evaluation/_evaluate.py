@@ -46,14 +46,22 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score models on the same splits, learning everything inside each.
 
-    There are `repeats` (100) random splits that hold out `test_fraction` (0.1) of the
-    rows or, with `folds`, `repeats` (1) rounds of stratified cross-validation.
-    `predictions` names a CSV file for every held-out prediction.
+    - `X`, `y`: the data, as for a model's `fit`.
+    - `model`: one or a list of "manb", "nb", "lr" and "hybrid"; or an unfitted model;
+      or a mapping from your own names to such models.
+    - `repeats`: the number of random splits (100), or of rounds of `folds` (1).
+    - `test_fraction`: the share of the rows that a random split holds out.
+    - `folds`: cross-validate in this many stratified folds instead.
+    - `seed`: picks the splits.
+    - `predictions`: a CSV file to write every held-out prediction to.
+    - `jobs`: the number of processes. For more than 1, a script must make the call
+      under `if __name__ == "__main__":`.
+    - `executor`: runs the splits instead. Neither it nor `jobs` changes the result.
+    - `options`: keywords for the models that are given by name. Each gets those that
+      it takes.
 
-    `model` is one name or several, which share the other keywords; or an unfitted
-    model; or a mapping from your own names to such models. Splits run in `jobs`
-    processes, or on your `executor`; the result is the same either way. It is what
-    `--json` prints.
+    Returns what `manb-ref evaluate --json` prints: each model's scores under "models",
+    and the paired tests under "comparisons".
     """
     models, run = _models(model, options), _runner(jobs, executor)
     if repeats is None:

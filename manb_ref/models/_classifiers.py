@@ -32,7 +32,15 @@ _MEANINGS = {
 
 @dataclass(kw_only=True, eq=False)
 class Classifier:
-    """What the four share. The keywords are the command's options."""
+    """What the four models share. The keywords are the command's options.
+
+    A column is its name, or an integer for its position from 0. Where the command
+    takes a comma list, give a list. `levels` is one list for all predictors, or a
+    mapping by column in which the key None stands for the rest.
+
+    After `fit`, `classes_` has the labels in sorted order. `boundary_` has the names
+    in the Markov boundary, or is None if `select` is "all".
+    """
 
     target: Name | None = None
     id: Name | None = None
@@ -61,11 +69,11 @@ class Classifier:
                 )
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The keywords and their values, as scikit-learn's `clone` needs them."""
+        """The keywords and their values, for scikit-learn's `clone`. `deep` is unused."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:
-        """Change some keywords, for the next `fit`. Returns the model."""
+        """Change the keywords in `params`, for the next `fit`. Returns the model."""
         for key in params:
             choice(type(self).__name__, key, list(self.get_params()))
         vars(self).update(params)
@@ -73,9 +81,10 @@ class Classifier:
         return self
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from rows, dicts, a Table, an ndarray or a DataFrame.
+        """Learn from `X`: rows, dicts, a Table, an ndarray or a DataFrame.
 
-        Without `y`, the class is a column of `X`: see the `target` keyword.
+        `y` has a label for each row. Without it, the class is a column of `X`: see the
+        `target` keyword. Returns the model.
         """
         vars(self).pop("fit_", None)  # a failed fit leaves no half-fitted model
         settings, table = settings_of(self), as_table(X)
@@ -93,15 +102,15 @@ class Classifier:
         return self
 
     def predict_log_proba(self, X: Any) -> list[list[float]]:
-        """For each row, the natural log of the probability of each of `classes_`."""
+        """For each row of `X`, the natural log of the probability of each of `classes_`."""
         return fit_of(self, Fit).ln_posteriors(queries_for(self, X))
 
     def predict_proba(self, X: Any) -> list[list[float]]:
-        """For each row, the probability of each of `classes_`."""
+        """For each row of `X`, the probability of each of `classes_`."""
         return [list(map(math.exp, row)) for row in self.predict_log_proba(X)]
 
     def predict(self, X: Any) -> list[Any]:
-        """For each row, the most probable class. A tie goes to the first."""
+        """For each row of `X`, the most probable class. A tie goes to the first."""
         return [self.classes_[winner(row)] for row in self.predict_log_proba(X)]
 
 
@@ -112,7 +121,7 @@ class NaiveBayes(Classifier):
     smoothing: float = 1
 
     def predict_exact(self, X: Any) -> list[list[Fraction]]:
-        """As `predict_proba`, but in fractions, from Eq. 1-7."""
+        """As `predict_proba` on the rows of `X`, but in fractions, from Eq. 1-7."""
         return fit_of(self, ManbFit).exact_posteriors(queries_for(self, X))
 
 
@@ -142,8 +151,10 @@ class MANB(NaiveBayes):
 class LogisticRegression(Classifier):
     """Multinomial logistic regression by IRLS: the hybrid with an empty NB part.
 
-    After `fit`, `coefficients_[j - 1]` and `standard_errors_[j - 1]` are those of
-    `classes_[j]` against `classes_[0]`, in the order of `terms_`.
+    After `fit`, `terms_` names the intercept and the columns of the design.
+    `coefficients_[j - 1]` and `standard_errors_[j - 1]` are those of `classes_[j]`
+    against `classes_[0]`, in that order. A standard error is None for a redundant
+    term and under separation.
     """
 
     ridge: float = 0.0
@@ -155,6 +166,8 @@ class Hybrid(LogisticRegression):
     """The hybrid of logistic regression and naive Bayes.
 
     After `fit`, `boundary_`, `lr_part_` and `nb_part_` are lists of column names.
+    `terms_`, `coefficients_` and `standard_errors_` describe the LR part, as in
+    `LogisticRegression`. With `lr_part` left as None, Algorithm 1 chooses that part.
     """
 
     select: Literal["all", "boundary"] = "boundary"

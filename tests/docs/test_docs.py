@@ -55,7 +55,7 @@ def test_python_examples_print_what_they_show(page, monkeypatch):
 def test_transcripts_print_what_they_show(page, tmp_path):
     for folder in ("docs", "manb_ref"):
         (tmp_path / folder).symlink_to(ROOT / folder)
-    setup = 'python() { "$PYTHON" "$@"; }; python3() { python "$@"; }; exec 2>&1\n'
+    setup = 'python3() { "$PYTHON" "$@"; }; exec 2>&1\n'
     steps = re.findall(
         r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)",
         "".join(blocks(page, "console")),
@@ -116,26 +116,19 @@ def test_the_sample_files_come_from_their_generator():
     assert {name: (ROOT / "docs/examples" / name).read_text() for name in made} == made
 
 
-def test_the_site_builds_strictly_and_loads_nothing_from_the_network(tmp_path):
+def test_the_site_builds_strictly_and_loads_nothing_from_the_network(built):
     # The build fails on an equation that lacks a formula, an example or a test.
-    subprocess.run(
-        [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", tmp_path],
-        cwd=ROOT,
-        check=True,
-    )
     site = "".join(
         path.read_text("utf-8")
-        for path in [*tmp_path.glob("*.html"), tmp_path / "assets/site.css"]
+        for path in [*built.glob("*.html"), built / "assets/site.css"]
     )
     assert not re.search(
         r"""(src=|<link[^>]*href=|url\(|@import )["']?(https?:)?//""", site
     )
     assert site.count('<span class="eq">') == len(EQUATIONS)
-    page = (tmp_path / "manb.html").read_text("utf-8")
+    page = (built / "manb.html").read_text("utf-8")
     whole = page[page.index('id="classify"') : page.index('id="what-is-averaged"')]
     called = re.findall(r"^\| Eq.*?(ln_\w+)", manb.__doc__, re.M)
     assert len(called) == 7
     assert set(called) <= set(re.findall(r'<a href="#(\w+)"><span', whole))
-    assert "Open Font License" in (tmp_path / "assets/STIX-licence.txt").read_text(
-        "utf-8"
-    )
+    assert "Open Font License" in (built / "assets/STIX-licence.txt").read_text("utf-8")
