@@ -8,7 +8,7 @@ const box = document.getElementById("site-query");
 const panel = document.getElementById("site-hits");
 let places; // undefined while they load, and null if they cannot
 
-// The words of a text, in one spelling: "Equation 6′" gives eq and 6'.
+// The words of a text, in one spelling: "Equation 6′" is the one word eq6'.
 function words(text) {
   const plain = text
     .normalize("NFKC")
@@ -16,9 +16,10 @@ function words(text) {
     .replace(/[′’‘`ʹ]| ?\bprime\b/g, "'")
     .replace(/["”]/g, "''")
     .replace(/^''(.*)''$/, "$1")
-    .replace(/\b(?:equations?|eqn?s?)(?![a-z])/g, "eq ")
+    .replace(/\b(?:equations?|eqn?s?)(?![a-z])/g, "eq")
+    .replace(/\beq[.\s(_-]*(?=\d)/g, "eq")
     .replace(/\balgo?(?![a-z])/g, "algorithm ");
-  return plain.match(/\d+(?:\.\d+)?'*|\p{L}[\p{L}\d]*/gu) ?? [];
+  return plain.match(/(?:eq)?\d+(?:\.\d+)?'*|\p{L}[\p{L}\d]*/gu) ?? [];
 }
 
 // A name without its case and separators, so that lnAdd is ln_add.
@@ -53,7 +54,8 @@ function score(place, query) {
   if (place.kind !== "page" && place.kind !== "section") return 0;
   let total = place.text.toLowerCase().includes(query.text.toLowerCase()) ? 10 : 0;
   for (const stem of query.stems) {
-    const matches = (word) => word.startsWith(stem);
+    const numbered = /\d/.test(stem); // Eq. 6 is not the start of Eq. 6′
+    const matches = (word) => (numbered ? word === stem : word.startsWith(stem));
     const inTitle = place.titleWords.some(matches);
     const times = place.textWords.filter(matches).length;
     if (!inTitle && !times) return 0;
@@ -64,7 +66,7 @@ function score(place, query) {
 
 function find(text) {
   const name = text.match(/^--[\w-]+/)?.[0] ?? text; // an option, without its value
-  const stems = words(text).map((word) => word.replace(/(.{4})(?:s|ed|ing)$/, "$1"));
+  const stems = words(text).map((word) => word.replace(/(.{4,}?)(?:s|e|ed|ing|ion)$/, "$1"));
   const query = { text, name, stems, key: key(name) };
   if (!query.key) return [];
   return places
@@ -110,9 +112,9 @@ function show(typed) {
 
 // A search is one entry in the history: Back leads from a hit to it, and from it to the page.
 function search() {
+  show(box.value);
   const change = history.state ? "replaceState" : "pushState";
   history[change]({ query: box.value }, "");
-  show(box.value);
 }
 
 function leave() {

@@ -17,7 +17,7 @@ from manb_ref.verify._mistakes import MISTAKES
 
 ROOT = Path(__file__).parent.parent.parent
 SECTION = """\
-### <span class="eq">{label}</span> {title} {{#{name}}}
+### <span class="eq">{label}</span><span hidden>:</span> {title} {{#{name}}}
 
 {formula}
 
@@ -199,7 +199,9 @@ def tests():
             for test in (name for name in names if name.startswith("test_")):
                 used = names[test].union(*(names.get(name, ()) for name in names[test]))
                 found.append((path.relative_to(ROOT / "tests").as_posix(), test, used))
-    return sorted(found, key=lambda test: "properties" in test[0])
+    return sorted(
+        found, key=lambda test: bool(re.search("properties|domains", test[0]))
+    )
 
 
 def link(page, equation):
@@ -212,7 +214,7 @@ def index(page):
         file, test, _ = next(test for test in tests() if one["name"] in test[2])
         function = f"`{one['path'].removeprefix('manb_ref.')}`"
         rows.append([link(page, one), one["title"], function, f"`{file}`<br>`{test}`"])
-    header = ["Equation", "Title", "Function in `manb_ref`", "First test in `tests/`"]
+    header = ["Equation", "Title", "Function in `manb_ref`", "A test in `tests/`"]
     return table(header, rows)
 
 

@@ -81,15 +81,17 @@ def linked(html, here):
             dot, span, name, after = token.groups("")
             if dot:
                 target = generated.members().get(name) if after == "(" else None
-            else:
-                target = outside.get(name)
+            else:  # before a bare = it is a keyword
+                target = None if after == "=" else outside.get(name)
             pages = [page for page in shown if target in shown[page]]
             if not pages:
                 return token[0]
             page = "" if here in pages else f"{pages[0]}.html"
             return f'{dot}<a href="{page}#{target}">{span}</a>'
 
-        name = r'(\.</span>)?(<span class="n">(\w+)</span>)(?=(?:<span class="p">(.))?)'
+        name = (
+            r'(\.</span>)?(<span class="n">(\w+)</span>)(?=(?:<span class="[po]">(.))?)'
+        )
         return match[1] + re.sub(name, link, match[2])
 
     if here not in ("manb", "hybrid", "steps"):

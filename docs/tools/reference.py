@@ -64,11 +64,14 @@ def _prose(one):
 
 def _keywords(fields):
     """A model's keyword means what the command's option of that name does."""
-    helps = {option.flag: option.help for option in chain(*GROUPS.values())}
+    options = {option.flag: option for option in chain(*GROUPS.values())}
     rows = []
     for field in fields:
-        meaning = helps["--" + field.name.replace("_", "-")]
-        meaning = meaning.removesuffix("; repeatable")
+        option = options["--" + field.name.replace("_", "-")]
+        meaning = option.help.removesuffix("; repeatable")
+        if "|" in option.value:
+            choices = " or ".join(f"`{one!r}`" for one in option.value.split("|"))
+            meaning = f"{choices}: {meaning}"
         if field.default is not None:  # else the brackets say what None stands for
             meaning = re.sub(r" \([^()]*\)$", "", meaning)
         meaning = re.sub(

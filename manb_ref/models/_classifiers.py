@@ -38,8 +38,10 @@ class Classifier:
     takes a comma list, give a list. `levels` is one list for all predictors, or a
     mapping by column in which the key None stands for the rest.
 
-    After `fit`, `classes_` has the labels in sorted order. `boundary_` has the names
-    in the Markov boundary, or is None if `select` is "all".
+    | After `fit` | Holds |
+    | --- | --- |
+    | `classes_` | the labels, in sorted order |
+    | `boundary_` | the names in the Markov boundary; None if `select` is "all" |
     """
 
     target: Name | None = None
@@ -151,10 +153,11 @@ class MANB(NaiveBayes):
 class LogisticRegression(Classifier):
     """Multinomial logistic regression by IRLS: the hybrid with an empty NB part.
 
-    After `fit`, `terms_` names the intercept and the columns of the design.
-    `coefficients_[j - 1]` and `standard_errors_[j - 1]` are those of `classes_[j]`
-    against `classes_[0]`, in that order. A standard error is None for a redundant
-    term and under separation.
+    | After `fit` | Holds |
+    | --- | --- |
+    | `terms_` | the names of the intercept and of the design's columns |
+    | `coefficients_` | by term; row `j - 1` is `classes_[j]` against `classes_[0]` |
+    | `standard_errors_` | likewise; None for a redundant term and under separation |
     """
 
     ridge: float = 0.0
@@ -165,9 +168,12 @@ class LogisticRegression(Classifier):
 class Hybrid(LogisticRegression):
     """The hybrid of logistic regression and naive Bayes.
 
-    After `fit`, `boundary_`, `lr_part_` and `nb_part_` are lists of column names.
-    `terms_`, `coefficients_` and `standard_errors_` describe the LR part, as in
-    `LogisticRegression`. With `lr_part` left as None, Algorithm 1 chooses that part.
+    With `lr_part` left as None, Algorithm 1 chooses the LR part.
+
+    | After `fit` | Holds |
+    | --- | --- |
+    | `lr_part_`, `nb_part_` | the names of each part's columns |
+    | `terms_`, `coefficients_`, `standard_errors_` | the LR part's, as in `LogisticRegression` |
     """
 
     select: Literal["all", "boundary"] = "boundary"

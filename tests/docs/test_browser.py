@@ -107,6 +107,7 @@ FIRST_HITS = {
     "cli.html#options-header": ["--no-header"],
     "reference.html#read_table": ["read_table"],
     "reference.html#model-predict_proba": ["predict_proba"],
+    "reference.html#all-models-classes_": ["classes_"],
     "manb.html#why-logarithms": ["thousand predictors go below"],
 }
 
@@ -129,7 +130,9 @@ def test_manb_leads_to_its_page_and_its_class_and_each_hit_names_its_page(reader
     assert reader.one("#site-hits a:nth-of-type(2) small").text == "Library reference"
 
 
-@pytest.mark.parametrize("typed", ["(", "'", "\\", "*:^~", "<u>zebra</u> &amp;"])
+@pytest.mark.parametrize(
+    "typed", ["(", "'", "\\", "*:^~", "Eq. 9", "<u>zebra</u> &amp;"]
+)
 def test_text_without_hits_is_shown_as_typed_and_clears_earlier_hits(reader, typed):
     reader.open("index.html")
     reader.type("ridge")

@@ -82,7 +82,7 @@ def test_the_reference_has_every_public_name(pages):
 def test_the_reference_says_what_each_keyword_of_a_model_means(pages):
     rows = re.findall(r"<tr id=.*?</tr>", pages["reference.html"], re.S)
     cells = [text_of(row).strip().split("\n") for row in rows]
-    meanings = {keyword: (default, meaning) for keyword, default, meaning in cells}
+    meanings = {row[0]: tuple(row[1:]) for row in cells if len(row) == 3}
     assert set(meanings) == {*MANB().get_params(), *Hybrid().get_params()}
     assert meanings["threshold"] == ("0.05", "Algorithm 1's bound on norMI")
 
