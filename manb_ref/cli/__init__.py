@@ -23,8 +23,9 @@ _MODULES = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run a command. Returns 0, 1 for a disagreement, 2 for bad input, 130 for Ctrl-C.
+    """Run the command in `argv`, by default the process's own arguments.
 
+    Returns 0, 1 for a disagreement, 2 for bad input, 130 for Ctrl-C.
     SIGTERM and SIGHUP raise `SystemExit`, so that what the command started is stopped.
     """
     try:

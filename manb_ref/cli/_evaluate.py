@@ -16,9 +16,10 @@ _OPTIONS = "repeats", "test_fraction", "folds", "seed", "predictions", "jobs"
 
 def evaluate(args: Namespace) -> Result:
     models, options = _setup.models(args), _setup.given(args, *_OPTIONS)
-    with suppress(OSError):
-        if os.path.samefile(args.data, options.get("predictions", "")):
-            raise InputError("--predictions would overwrite the data")
+    for path in _setup.given(args, "data", "arc_priors").values():
+        with suppress(OSError):
+            if os.path.samefile(path, options.get("predictions", "")):
+                raise InputError(f"--predictions would overwrite the data in {path}")
     report = evaluation.evaluate(_setup.table(args, args.data), model=models, **options)
     repeats, training, test = (
         report[k] for k in ("repeats", "training_rows", "test_rows")

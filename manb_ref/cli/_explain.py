@@ -73,7 +73,11 @@ def _evidence(term: dict[str, Any], classes: Sequence[str]) -> str:
         numbers = ", ".join(f"{b:z.4g}" for b in term["coefficient"][1:])
         if "mean" in term:
             return f"slope {numbers}; mean {term['mean']:.6g}"
-        return f"coefficient {numbers}"
+        return (
+            f"coefficient {numbers}"
+            if any(term["coefficient"])
+            else "the reference level"
+        )
     if "counts" not in term:
         return "not used" if term["value"] is None else "unseen, so not used"
     shares = zip(term["counts"], term["totals"], classes)

@@ -7,6 +7,7 @@ from .._messages import InputError
 from ..data import Table, read_table
 from ..models._classifiers import Classifier
 from ..models._factory import KEYWORDS, unfitted
+from ..models._priors import listed_priors
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
@@ -15,7 +16,12 @@ def given(args: Namespace, *names: str) -> dict[str, Any]:
 
 
 def models(args: Namespace) -> dict[str, Classifier]:
-    chosen = unfitted(getattr(args, "model", "manb"), given(args, *KEYWORDS))
+    options = given(args, *KEYWORDS)
+    if "arc_priors" in args:
+        options["arc_priors"] = listed_priors(
+            args.arc_priors, getattr(args, "encoding", None)
+        )
+    chosen = unfitted(getattr(args, "model", "manb"), options)
     if "exact" in args and not {"manb", "nb"} & set(chosen):
         raise InputError(f"--exact has no effect on --model {args.model}")
     return chosen

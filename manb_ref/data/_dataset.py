@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .._messages import InputError, note, quote, quoted
 from .._progress import track
+from ._cells import GAPS
 from ._classes import Classes, learn_classes
 from ._coding import Coding, gaps_only, learn_coding
 from ._counting import ClassCounter
@@ -92,6 +93,17 @@ def _note_roles(roles: Roles, predictors: Table, labels: Table | None) -> None:
             "phenotype",
             f"{heading.source}: not a .raw, so the class is the last column, "
             f"{quote(heading.names[-1])}; for the other, give --target {predictors.names[i]}",
+        )
+    firsts = list(zip(predictors.names, predictors.columns[:20]))
+    recur = [
+        x
+        for x, column in firsts
+        if x in column.values and len({*column.values} - GAPS) > 1
+    ]
+    if heading.header_guessed and len(recur) > max(1, len(firsts) / 2):
+        message = f"these names are values of their own columns: {quoted(recur)}"
+        note(
+            "header", f"{heading.source}: {message}; use --no-header if line 1 is data"
         )
     if het := het_columns(heading):
         names = quoted(heading.names[j] for j in het)

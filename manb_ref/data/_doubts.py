@@ -21,15 +21,18 @@ _NEARLY_A_NUMBER = re.compile(
 )
 # What SAS, Stata, SPSS, VCF and genotyping arrays write for a gap: . .a #NULL! ./. --
 _MARK = re.compile(
-    r"[-./|_?* ]+|\.[a-z]|\.[/|]\d|\d[/|]\.|#null!|<na>|\\N|no[ _-]?call", re.I
+    r"[-–—./|_? ]+|\.[a-z]|\.[/|]\d|\d[/|]\.|#null!|<na>|\\N|no[ _-]?call|-9{1,5}", re.I
 )
-_NO_CALL = re.compile(r"[0N][ /|]?[0N]?|NC")  # a gap only among genotypes in letters
-_LETTERS = re.compile(r"[ACGTBDI][ /|]?[ACGTBDI]")
-_GENOTYPE = re.compile(r"(\d|[ACGTBDI])[ /|_:]?(\d|[ACGTBDI])")
+NEGATIVE_MARKS = (-9, -99, -999, -9999, -99999)
+_NO_CALL = re.compile(r"[0N][ /|]?[0N]?|NC")  # a gap only among genotypes
+_GENOTYPE = re.compile(r"([ACGTBDI])[ _:-]?([ACGTBDI])|([\w-]+)[/|]([\w-]+)", re.I)
 _ROW_NUMBERS = re.compile(
-    r"Unnamed: ?\d[\d._]*|\.\.\.\d|level_0|__index_level_0__|(?i:row[._ ]?(names?|nr|number))"
+    r"Unnamed\W+\d[\d._]*|\.\.\.\d|level_0|__index_level_0__|"
+    r"(?i:row[._ ]?(names?|nr|number|index))"
 )
-_ROW_NUMBERS_IF_FIRST = re.compile(r"X(\.?\d)?|V1|rn|_c0|Column1|(?i:index|obs|row)")
+_ROW_NUMBERS_IF_FIRST = re.compile(
+    r"X(\.?\d)?|V1|rn|_c0|_n_?|#|(?i:column_?1|index|idx|obs|row)"
+)
 
 
 @dataclass(frozen=True)
@@ -63,20 +66,35 @@ def _na_words(c: Typed) -> Iterable[str]:
     return filter(is_na_word, c.words())
 
 
+def alleles(text: str) -> frozenset[str]:
+    """Of a genotype such as AG or 0/1; none for any other text."""
+    call = _GENOTYPE.fullmatch(text)
+    return frozenset(filter(None, call.groups()) if call else ())
+
+
 def _gap_marks(c: Typed) -> list[str]:
     """Values that other programs write for a gap, in a column where they stand out."""
     found = {key: text for key, text in c.keys.items() if key is not None}
-    words = [] if c.coding.numeric else list(found.values())
+    words = list(c.words())
     marks = [] if "+" in "".join(words) else list(filter(_MARK.fullmatch, words))
     calls = [x for x in words if not (_MARK.fullmatch(x) or _NO_CALL.fullmatch(x))]
-    if calls and all(map(_LETTERS.fullmatch, calls)):
-        marks += [x for x in words if _NO_CALL.fullmatch(x)]
+    digits = any(x[0].isdigit() for x in calls)  # beside 0/1, 0/0 is a genotype
+    sizes = {len(alleles(call)) for call in calls}
+    if 0 not in sizes and (digits or 1 in sizes):  # CA and GA alone may be states
+        marks += [
+            x for x in words if _NO_CALL.fullmatch(x) and not (digits and "0" in x)
+        ]
     numbers = sorted(key for key in found if not isinstance(key, str))
-    if len(numbers) > 2:
+    if len(numbers) > 1:
         low, high = numbers[0], numbers[-1]
-        if (_all_nines(-low) and numbers[1] >= 0) or numbers == [-1, 0, 1, 2]:
+        minus_one = numbers == [-1, 0, 1, 2] or (low == -1 and numbers[1] > 1)
+        if (low in NEGATIVE_MARKS and numbers[1] >= 0) or minus_one:
             marks.append(found[low])
-        if _all_nines(high) and high > 1.5 * max(numbers[-2], -low):
+        if (
+            -high in NEGATIVE_MARKS[:4]
+            and len(numbers) > 2
+            and high > 1.5 * max(numbers[-2], -low)
+        ):
             rows = c.column.codes.count(c.column.values.index(found[high]))
             if rows > 1 or not c.coding.numeric:  # else it may well be an outlier
                 marks.append(found[high])
@@ -85,35 +103,33 @@ def _gap_marks(c: Typed) -> list[str]:
 
 def could_be_gap(text: str) -> bool:
     marked = _MARK.fullmatch(text) or _NO_CALL.fullmatch(text) or is_na_word(text)
-    return bool(marked) or _all_nines(abs(number(text) or 0))
-
-
-def _all_nines(value: float) -> bool:
-    return value in (9, 99, 999, 9999)
+    return bool(marked) or -abs(number(text) or 0) in NEGATIVE_MARKS
 
 
 def _other_order(c: Typed) -> Iterator[str]:
     """0/1 and 1/0, or AG and GA, in a column of genotypes."""
     marks = set(_gap_marks(c)) if c.words() else set()
-    calls = [_GENOTYPE.fullmatch(x) for x in c.words() if x not in marks]
+    calls = [x for x in c.words() if x not in marks]
     seen: dict[frozenset[str], str] = {}
-    for call in filter(None, calls if all(calls) else []):
-        if seen.setdefault(frozenset(call.groups()), call[0]) != call[0]:
-            yield call[0]
+    for call in calls if all(map(alleles, calls)) else []:
+        if seen.setdefault(alleles(call), call) != call:
+            yield call
 
 
 def _own_name(c: Typed) -> list[str]:
-    from_header = c.type == "class" and c.heading.named and c.heading.delimiter
-    return [c.name] if from_header and c.name in c.column.values else []
+    guessed = c.type == "class" and c.heading.header_guessed
+    return [c.name] if guessed and c.name in c.column.values else []
 
 
 def _row_numbers(c: Typed) -> list[str]:
     """Whole numbers, under a name that pandas, R and others give their row numbers."""
-    sure = _ROW_NUMBERS.fullmatch(c.name)
+    sure, values = _ROW_NUMBERS.fullmatch(c.name), c.column.values
     first = c.name in c.heading.names[:2] and _ROW_NUMBERS_IF_FIRST.fullmatch(c.name)
-    unique = c.coding.numeric and len(c.column.values) == len(c.column.codes)
-    named = c.type == "detect" and (sure or (first and unique))
-    return [""] if named and all(map(str.isdecimal, c.column.values)) else []
+    if c.type != "detect" or not (sure or first) or not all(map(str.isdecimal, values)):
+        return []
+    unique = c.coding.numeric and len(values) == len(c.column.codes)
+    from_zero = 5 * min(map(float, values)) < max(map(float, values))
+    return [""] if sure or (unique and from_zero) else []
 
 
 def _twins(c: Typed) -> Iterator[tuple[str, str]]:

@@ -32,15 +32,17 @@ def match_columns(
             f"{test.source}: no column {quoted(flipped)}, but that SNP with another allele; "
             "count the same alleles in both with PLINK's --recode-allele"
         )
+    hint = ""  # the one column that a test file lacks is usually the class
+    if len(absent) == 1 and roles.target_guessed and found[-1] is not None:
+        hint = f"; if that is the class, give --target {shlex.quote(absent[0])}"
     if absent and (not allow_absent or len(absent) == len(roles.predictors)):
-        has_target = roles.target is not None and found[roles.target] is not None
-        cure = _cure(test, roles, absent, spare, has_target)
-        raise InputError(f"{test.source}: no column {quoted(absent)}; {cure}")
+        cure = _cure(test, roles, absent, spare, hint)
+        raise InputError(f"{test.source}: no column {quoted(absent)}{cure}")
     if absent:
         lacking = (
             f"{plural(len(absent), 'predictor')} absent, and so a gap in every row"
         )
-        note("absent", f"{test.source}: {lacking}: {quoted(absent)}")
+        note("absent", f"{test.source}: {lacking}: {quoted(absent)}{hint}")
     if spare:
         note("spare", f"{test.source}: not in training, so not used: {quoted(spare)}")
     return found
@@ -58,26 +60,39 @@ def _by_position(test: Heading, roles: Roles) -> Sequence[int | None]:
 
 
 def _by_name(test: Heading, known: Heading) -> list[int | None]:
-    """Exactly, or else in another case; but d and D are two alleles."""
-    found = [test.exact.get(name) for name in known.names]
-    taken = set(found)
+    """Exactly, or else in another case; but d and D may be two alleles."""
+    counted = {_counted(name): k for k, name in enumerate(test.names) if known.plink}
+    found = [test.exact.get(name, counted.get(_counted(name))) for name in known.names]
+    taken, doubtful = set(found), []
     for j, name in enumerate(known.names):
         if found[j] is None and (k := test.find(name)) not in taken and k is not None:
-            allele = name[len(snp(name)) :] if known.plink and j > 5 else ""
-            if test.names[k].endswith(allele) or test.names[:2] == ("fid", "iid"):
-                found[j] = k
-                taken.add(k)
+            allele = name[len(snp(name)) :] if snp(name) else ""
+            if not test.names[k].endswith(allele):
+                if known.plink and test.plink:
+                    continue
+                doubtful += [test.names[k]] if len(allele) == 2 else []
+            found[j] = k
+            taken.add(k)
+    if doubtful:
+        note(
+            "alleles",
+            f"{test.source}: matched in spite of the case of their last letter: "
+            f"{quoted(doubtful)}; if that is an allele, count the same one in both files",
+        )
     return found
 
 
+def _counted(name: str) -> str:
+    """Without the other allele, which PLINK's include-alt adds: rs1_A(/C)."""
+    return name.partition("(/")[0]
+
+
 def _cure(
-    test: Heading, roles: Roles, absent: list[str], spare: list[str], has_target: bool
+    test: Heading, roles: Roles, absent: list[str], spare: list[str], hint: str
 ) -> str:
     if not test.named or not roles.heading.named:
-        return "only one of the two files has a header"
-    if len(absent) == 1 and has_target and roles.target_guessed and not spare:
-        return f"if that is the class, give --target {shlex.quote(absent[0])}"
-    cures = [f"it has the unexpected {quoted(spare)}"] if spare else []
-    if len(absent) < len(roles.predictors):
-        cures.append("use --allow-absent, or leave it out of training with --ignore")
-    return "; ".join(cures) or "it has none of the predictors"
+        return "; only one of the two files has a header"
+    cure = f"; it has the unexpected {quoted(spare)}" if spare else ""
+    if not hint and len(absent) < len(roles.predictors):
+        hint = "; use --allow-absent, or leave it out of training with --ignore"
+    return cure + hint

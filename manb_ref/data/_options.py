@@ -1,6 +1,5 @@
 """The door for options: each is checked once, and turned into one plain form."""
 
-import math
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -15,9 +14,15 @@ def _is(kind: type, value: Any) -> bool:
     return isinstance(value, kind) and not isinstance(value, bool)
 
 
+def _described(value: Any) -> str:
+    return f"{type(value).__name__} {quote(value)}"
+
+
 def real(option: str, value: Any, low: float, high: float, ends: bool = True) -> float:
     """A number between these bounds, which `ends` includes."""
-    number = value if _is(Real, value) else math.nan
+    if not _is(Real, value):
+        raise InputError(f"{option} must be a number, not the {_described(value)}")
+    number = value if isinstance(value, int) else float(value)
     if not (low <= number <= high if ends else low < number < high):
         span = f"be from {low:g} to" if ends else f"lie between {low:g} and"
         raise InputError(f"{option} must {span} {high:g}, not {quote(value)}")
@@ -27,7 +32,7 @@ def real(option: str, value: Any, low: float, high: float, ends: bool = True) ->
 def whole(option: str, value: Any, low: int, high: int) -> int:
     if not _is(Integral, value) or not low <= value <= high:
         span = f"a whole number from {low:,} to {high:,}"
-        raise InputError(f"{option} must be {span}, not {quote(value)}")
+        raise InputError(f"{option} must be {span}, not the {_described(value)}")
     return int(value)
 
 
@@ -45,7 +50,7 @@ def choice(option: str, value: Any, choices: Iterable[str]) -> str:
 
 def listed(items: Any) -> list[Any]:
     """None, one item or several, as a list."""
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
+    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         return [] if items is None else [items]
     return list(items)
 

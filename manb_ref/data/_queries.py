@@ -10,7 +10,7 @@ from ._cells import number
 from ._coding import Coding
 from ._column import Column, recode, translation
 from ._dataset import Dataset
-from ._doubts import GAP_MARK, Typed, could_be_gap
+from ._doubts import GAP_MARK, NEGATIVE_MARKS, Typed, alleles, could_be_gap
 from ._matching import match_columns
 from ._table import Table
 
@@ -98,7 +98,7 @@ def _doubts(
     """Messages about a test column with these unseen values, each with its example."""
     name, coding, (values, codes) = quote(test.name), test.coding, test.column
     keys = test.keys
-    marks = [text for key, text in keys.items() if key in (-9, -99, -999, -9999)]
+    marks = [text for key, text in keys.items() if key in NEGATIVE_MARKS]
     if coding.numeric and marks and not any(x[:1] == "-" for x in training.values):
         yield GAP_MARK, f"{quote(marks[0])} in {name}"
     if not strange:
@@ -132,4 +132,6 @@ def _cure(test: Typed, unseen: Sequence[str]) -> str:
         str.casefold, coding.levels
     ):
         return "; if only their case differs, use --ignore-case"
+    if alleles(unseen[0]) in filter(None, map(alleles, coding.levels)):
+        return "; write each genotype one way"
     return ""

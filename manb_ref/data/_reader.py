@@ -170,7 +170,10 @@ def _headed(
             f"{name}: {plural(trailing, 'empty row')} at the end left out; "
             "write ? for a case with no values",
         )
-    table = _layout.named(replace(table, empty_lines=inner), names, like)
+    heading = replace(table.heading, header_guessed=bool(names) and header is None)
+    table = _layout.named(
+        replace(table, heading=heading, empty_lines=inner), names, like
+    )
     if table.heading.decimal_comma and (doubt := _thousands(table)):
         note(
             "thousands",

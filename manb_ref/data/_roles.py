@@ -45,8 +45,9 @@ class Roles:
         j = self.heading.position(name)
         i = bisect_left(self.predictors, j)
         if j not in self.predictors[i : i + 1]:
+            cure = "; see --categorical SEX" if self.heading.plink and j == SEX else ""
             name = quote(self.heading.names[j])
-            raise InputError(f"{option}: {name} is not a predictor")
+            raise InputError(f"{option}: {name} is not a predictor{cure}")
         return i
 
 

@@ -22,6 +22,7 @@ class Heading:
     source: str  # as messages name it
     named: bool  # if not, the names are just numbers
     delimiter: str | None = None  # None unless it came from a file
+    header_guessed: bool = False  # whether its first line was taken for one unasked
     row_names: bool = False  # whether the file had a column of them
     na: frozenset[str] = frozenset()  # more tokens for a missing value
     categorical: frozenset[str] = frozenset()  # columns that a frame says are so

@@ -118,6 +118,8 @@ def evaluate(
 
 
 def _models(model: Any, options: dict[str, Any]) -> dict[str, Settings]:
+    if "allow_absent" in options:
+        raise InputError("--allow-absent has no effect, since there is no test file")
     if isinstance(model, Classifier):
         model = {settings_of(model).model: model}
     if not isinstance(model, Mapping):

@@ -10,7 +10,7 @@ from operator import getitem
 
 from ..manb import conditional_estimate
 from ..manb._counting import Rows, gaps_last
-from ..manb._domain import check_length, check_problem
+from ..manb._domain import check_each, check_length, check_problem
 from ._boundary import METHODS, papers_tests, search
 from ._design import design, encode
 from ._information import normalised_mutual_information
@@ -48,8 +48,9 @@ def classify(
 
     `rows` and `queries` hold a code for each feature, from 0, or `None` for a gap.
     `labels` are the classes of the rows, and feature $i$ has `r[i]` codes. If it is
-    numeric, those are its bins, and `numbers[i]` has its raw values: in the rows, and
-    then in the queries. The result is $P(c \mid \mathbf{x})$ by query and class.
+    numeric, those are its bins (`data.mdl_cuts` makes the paper's), and `numbers[i]`
+    has its raw values: in the rows, and then in the queries.
+    The result is $P(c \mid \mathbf{x})$ by query and class.
 
     In the example only genotype is in the boundary. It multiplies the intercept's
     odds of 3/4 by 7/2.
@@ -61,11 +62,13 @@ def classify(
     """
     check_problem(rows, labels, queries, r, r_T)
     numbers, N = numbers or {}, len(rows)
+    check_each("the keys of numbers", numbers, 0, len(r) - 1)
     for i, values in numbers.items():
+        check_each(f"numbers[{i}]", filter(None, values), -1e70, 1e70)
         check_length(f"numbers[{i}]", values, N + len(queries))
     sample = plain_sample(rows, labels, r, r_T, {i: v[:N] for i, v in numbers.items()})
 
-    # Algorithm 1
+    # Algorithm 1: the boundary is its lines 1 and 2, and the partition the rest.
     searches = search(sample, list(METHODS), papers_tests(sample), alpha)
     boundary = boundary_union(range(len(r)), (one.boundary for one in searches))
     lr_part, nb_part, _ = partition(boundary, partial(nor_mi, sample), threshold)
@@ -101,7 +104,9 @@ def ln_predict(
     """ln P(c | f, e) for each query, from its design row f and its NB codes e."""
     scores = lr_scores(coefficients, f)
     factors = ln_nb_factors(estimates, len(coefficients) + 1, e)
-    return list(map(ln_hybrid_posterior, scores, factors))  # Eq. 0.4″
+    return list(
+        map(ln_hybrid_posterior, scores, factors)
+    )  # Eq. 0.4, for any number of classes
 
 
 def lr_scores(coefficients: Matrix, f: Iterable[Vector]) -> Iterator[list[float]]:
@@ -116,4 +121,4 @@ def ln_nb_factors(
     """ln P(e_j | c) by class and feature. A gap has the code r_j, and adds ln 1."""
     by_class = [[(*map(math.log, P[c]), 0.0) for P in estimates] for c in range(r_T)]
     for x in e:
-        yield [list(map(getitem, rows, x)) for rows in by_class]
+        yield [list(map(getitem, factors, x)) for factors in by_class]

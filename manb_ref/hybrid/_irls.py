@@ -236,4 +236,6 @@ def _check(X: Matrix, Y: Matrix, ridge: float) -> None:
     check_each("X", map(sum, X), -1e308, 1e308)
     check_counts(Y, name="Y")
     check_length("Y", Y, len(X))
+    if not any(map(any, Y)) or (len(Y[0]) == 1 and not all(map(any, Y))):
+        raise ValueError("Y must hold each row's count in each class, not its label")
     check_within("ridge", ridge, 0, 1e308)

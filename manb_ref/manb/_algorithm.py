@@ -70,11 +70,11 @@ def classify(
     N_t, N_ijk = count(rows, labels, r, r_T)
     lnfact = lnfact_table(len(rows) + max(r, default=0))
     tables = [
-        ln_train(counts, prior, lnfact, smoothing).ln_table
+        ln_train(counts, prior, lnfact, smoothing).ln_table  # Eq. 3′ to 7′
         for counts, prior in zip(N_ijk, arc_priors)
     ]
-    likelihoods = ln_likelihoods(tables, r_T, gaps_last(queries, r))
-    ln_p = ln_posteriors(likelihoods, class_prior(N_t, smoothing=smoothing))
+    likelihoods = ln_likelihoods(tables, r_T, gaps_last(queries, r))  # Eq. 2′
+    ln_p = ln_posteriors(likelihoods, class_prior(N_t, smoothing=smoothing))  # Eq. 1′
     return [[math.exp(value) for value in row] for row in ln_p]
 
 
@@ -110,15 +110,18 @@ def ln_table(
 def ln_likelihoods(
     tables: Sequence[LnTable], r_T: int, queries: Iterable[Sequence[int]]
 ) -> Iterator[list[float]]:
-    """ln P_a(x | t) for each query and class. A gap has the code r_i, and adds ln 1."""
+    """ln P_a(x | t) for each query and class.
+
+    The appendix leaves out a gap's term. Here a gap has the code r_i, and finds ln 1.
+    """
     by_class = [[(*table[t], 0.0) for table in tables] for t in range(r_T)]
-    for x in queries:
-        yield [ln_case_likelihood(map(getitem, rows, x)) for rows in by_class]  # Eq. 2′
+    for x in queries:  # getitem picks the entry x_i of each predictor i
+        yield [ln_case_likelihood(map(getitem, c, x)) for c in by_class]  # Eq. 2′
 
 
 def ln_posteriors(
-    likelihoods: Iterable[Sequence[float]], prior: Sequence[float]
+    likelihoods: Iterable[Sequence[float]], P_t: Sequence[float]
 ) -> list[list[float]]:
-    """ln P_a(t | x) for each query and class. `prior` is P(t)."""
-    ln_prior = [math.log(p) for p in prior]
+    """ln P_a(t | x) for each query and class."""
+    ln_prior = [math.log(p) for p in P_t]
     return [ln_posterior(row, ln_prior) for row in likelihoods]  # Eq. 1′

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence, Sized
 from math import inf
+from numbers import Integral
 from typing import Any
 
 
@@ -26,7 +27,15 @@ def check_all(low: float, high: float, **arguments: Any) -> None:
         check_within(name, value, low, high)
 
 
+def not_logarithms(**arguments: float) -> ValueError:
+    """For probabilities that were given in place of their logarithms."""
+    name, value = max(arguments.items(), key=lambda item: item[1])
+    return ValueError(f"{name} must be a logarithm, and so at most 0, not {value}")
+
+
 def check_length(name: str, values: Sized, length: int) -> None:
+    if not isinstance(values, Sized):
+        raise ValueError(f"{name} must be a list, not {values}")
     if len(values) != length:
         how = "shorter" if len(values) < length else "longer"
         sizes = f"{len(values)} entries, not {length}"
@@ -55,7 +64,7 @@ def check_problem(
     """The arguments that the whole algorithms share. Codes count from 0."""
     check_within("r_T", r_T, 1, inf)
     check_length("labels", labels, len(rows))
-    if strange := [t for t in labels if t not in range(r_T)]:
+    if strange := [t for t in labels if not _is_code(t, r_T)]:
         raise ValueError(
             f"labels must be codes from 0 to {r_T - 1}, not {strange[0]!r}"
         )
@@ -63,10 +72,14 @@ def check_problem(
         check_matrix(f"r and {name}", [r, *cases])
         for case in cases:
             for k, r_i in zip(case, r):
-                if k is not None and k not in range(r_i):
+                if k is not None and not _is_code(k, r_i):
                     raise ValueError(
                         f"{name} must hold codes from 0 to {r_i - 1}, not {k}"
                     )
+
+
+def _is_code(k: Any, r: int) -> bool:
+    return isinstance(k, Integral) and k in range(r)
 
 
 def check_manb(

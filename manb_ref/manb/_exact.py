@@ -98,4 +98,4 @@ def likelihoods(
     """P_a(x | t) for each query and class. A gap has the code r_i, and the factor 1."""
     by_class = [[(*table[t], Fraction(1)) for table in tables] for t in range(r_T)]
     for x in queries:
-        yield [case_likelihood(map(getitem, rows, x)) for rows in by_class]  # Eq. 2
+        yield [case_likelihood(map(getitem, c, x)) for c in by_class]  # Eq. 2

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 from ._counting import Counts
-from ._domain import check_all, check_counts, check_length, check_within
+from ._domain import check_counts, check_length, check_within, not_logarithms
 
 
 def ln_add(x: float, y: float) -> float:
@@ -96,6 +96,7 @@ def ln_posterior(
     [1125.0, 3296.0]
     """
     check_length("ln_priors", ln_priors, len(ln_likelihoods))
+    check_within("the least of ln_priors", min(ln_priors), -math.inf, 0)
     joints = [x + t for x, t in zip(ln_likelihoods, ln_priors)]
     largest = max(joints)
     joints = [joint - largest for joint in joints]
@@ -143,7 +144,7 @@ def ln_averaged_estimate(
     6.0
     """
     if ln_arc > 0 or ln_conditional > 0 or ln_no_arc > 0 or ln_marginal > 0:
-        check_all(-math.inf, 0, **locals())
+        raise not_logarithms(**locals())
     return ln_add(ln_arc + ln_conditional, ln_no_arc + ln_marginal)
 
 
@@ -166,6 +167,8 @@ def ln_arc_posterior(ln_dependent: float, ln_independent: float, prior: float) -
     21.0
     """
     check_within("prior", prior)
+    if ln_dependent > 1e-6 and ln_independent > 1e-6:
+        raise not_logarithms(ln_dependent=ln_dependent, ln_independent=ln_independent)
     arc = ln_dependent + (math.log(prior) if prior > 0 else -math.inf)
     no_arc = ln_independent + (math.log1p(-prior) if prior < 1 else -math.inf)
     return arc - ln_add(arc, no_arc)
@@ -197,6 +200,8 @@ def ln_no_arc_posterior(
     5.0
     """
     check_within("prior", prior)
+    if ln_dependent > 1e-6 and ln_independent > 1e-6:
+        raise not_logarithms(ln_dependent=ln_dependent, ln_independent=ln_independent)
     arc = ln_dependent + (math.log(prior) if prior > 0 else -math.inf)
     no_arc = ln_independent + (math.log1p(-prior) if prior < 1 else -math.inf)
     return no_arc - ln_add(arc, no_arc)

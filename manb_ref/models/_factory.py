@@ -13,6 +13,8 @@ KEYWORDS = {field.name for kind in BY_NAME.values() for field in fields(kind)}
 
 def unfitted(names: Any, options: Mapping[str, Any]) -> dict[str, Classifier]:
     """Each gets the options that it takes. One that none of them heeds is an error."""
+    if unknown := set(options) - KEYWORDS:
+        raise InputError(f"no model has the keyword {min(unknown)}")
     models: dict[str, Classifier] = {}
     unheeded, why = set(options), dict[str, str]()
     for name in choices("--model", names, BY_NAME):

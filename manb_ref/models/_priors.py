@@ -1,15 +1,18 @@
 """Arc priors: as users write them, from a file, and by predictor."""
 
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from .._messages import InputError, collecting, note, plural, quote, quoted
-from ..data import read_table
-from ..data._cells import tidy
+from ..data._cells import is_gap, tidy
+from ..data._reader import parse
 from ..data._roles import snp
-from ..data._table import Heading
+from ..data._source import read_text, source_name
+from ..data._table import Heading, Table
 
 
 def parse_prior(value: object, option: str = "--arc-prior") -> Fraction:
@@ -28,7 +31,9 @@ def parse_prior(value: object, option: str = "--arc-prior") -> Fraction:
     return prior
 
 
-def listed_priors(given: Any) -> dict[str, Fraction] | None:
+def listed_priors(
+    given: Any, encoding: str | None = None
+) -> dict[str, Fraction] | None:
     """From a mapping, or a file of two columns with or without a header."""
     if given is None:
         return None
@@ -36,20 +41,32 @@ def listed_priors(given: Any) -> dict[str, Fraction] | None:
         return {tidy(str(k)): parse_prior(p, "--arc-priors") for k, p in given.items()}
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"--arc-priors takes a path or a mapping, not {quote(given)}")
-    with collecting():
-        table = read_table(given, header=False)
-    row_names = len(table.names) == 3 and not table[0][0]
-    if len(table.names) - row_names != 2:
-        need = "--arc-priors needs two columns, predictor and prior"
-        raise InputError(f"{table.heading.source}: {need}, not {len(table.names):,}")
-    priors: dict[str, Fraction] = {}
+    path, priors = os.fspath(given), dict[str, Fraction]()
+    table = _two_columns(read_text(path, encoding, list), source_name(path))
     for row, (name, text) in enumerate(zip(table[-2], table[-1])):
-        if row > 0 or not text[:1].isalpha():  # else it is the header
+        word = (
+            text[:1].isalpha() and not is_gap(text) and not re.search(r"[.,/]\d", text)
+        )
+        if row > 0 or not word:  # else it is the header
             text = text.replace(",", ".") if table.heading.decimal_comma else text
             prior = parse_prior(text, f"{table.where(row)}: a prior")
             if priors.setdefault(name, prior) != prior:
                 raise InputError(f"{table.where(row)}: {quote(name)} has two priors")
+    if not priors:
+        raise InputError(f"{table.heading.source}: no priors below the header")
     return priors
+
+
+def _two_columns(lines: list[tuple[int, str]], name: str) -> Table:
+    """The predictors and the priors, after any row names. A header stays a row."""
+    for header in (False, True):  # R's header may be one field short
+        with suppress(InputError), collecting():
+            table = parse(iter(lines), Heading((), name, False), header)
+            if len(table.names) == 2 or (len(table.names) == 3 and not table[0][0]):
+                return table
+    raise InputError(
+        f"{name}: --arc-priors needs two columns, predictor and prior, on each line"
+    )
 
 
 def by_predictor(

@@ -74,6 +74,10 @@ def test_no_calls(run, kind, na):
             for mark in [".", ".a", ".Z", "._", "#NULL!", "-99", "999"]
         ),
         *(f"0;1;2;{mark}" for mark in ["-9", "-1", "9"]),
+        *(f"0/0;0/1;{mark}" for mark in ["NN", "NC", "N/N"]),
+        *(f"case;ctl;{mark}" for mark in ["-9", "-999", "—"]),
+        "5.5;7.5;-1",
+        "5.5;7.5;-99999",
         "A A;A G;0 0",
         "A/A;A/G;0/0",
         "A/A;A/G;-/-",
@@ -107,6 +111,8 @@ def test_a_mark_for_a_gap_is_noted_until_it_is_named(run, write, cells, target):
         "5;7;9",
         "AA;AG;GG",
         "AB;BA;none",
+        "*;**;***",
+        "CA;GA;NC",
     ],
 )
 def test_a_clean_column_gets_no_note(run, write, cells):
@@ -123,7 +129,16 @@ def test_a_mark_in_the_test_file_alone_is_noted(run, write, cells, mark):
 
 
 @pytest.mark.parametrize(
-    "cells", ["0/0;0/1;1/0", "0|0;0|1;1|0", "0/0;0/1;0|1", "AA;AG;--;GA"]
+    "cells",
+    [
+        "0/0;0/1;1/0",
+        "0|0;0|1;1|0",
+        "0/0;0/1;0|1",
+        "AA;AG;--;GA",
+        "A/AT;AT/A",
+        "12/14;14/12",
+        "ag;ga",
+    ],
 )
 def test_one_genotype_in_two_spellings(run, write, cells):
     assert "write each genotype one way" in run("rank", write(column(cells))).notes
@@ -170,7 +185,18 @@ def test_other_genotype_formats_are_refused_with_the_command(
 
 
 @pytest.mark.parametrize(
-    "name", ["Unnamed: 0", "Unnamed: 0.1", "X", "...1", "index", "V1", "row.names"]
+    "name",
+    [
+        "Unnamed: 0",
+        "Unnamed: 0.1",
+        "Unnamed..0",
+        "idx",
+        "X",
+        "...1",
+        "index",
+        "V1",
+        "row.names",
+    ],
 )
 def test_row_numbers_are_noted(run, write, name):
     path = write(Path("index-column/data.csv").read_text().replace("Unnamed: 0", name))
@@ -269,3 +295,38 @@ def test_the_ridge_that_is_advised_cures_separation(run, write, scale, rows):
     cured = json.loads(run("trace --model lr --ridge", advised[1], path).out)
     assert cured["fit"]["converged"]
     assert math.isfinite(cured["deviance"])
+
+
+def test_minus_9_beside_one_other_value_is_noted(run, write):
+    assert "'-9' in 'x'" in run("rank", write(column("0;-9"))).notes
+
+
+def test_a_last_letter_in_another_case_is_noted_outside_a_raw(run, write):
+    train = write(column("0;2", "s1_D"))
+    assert "allele" in run("", train, write("s1_d\n0\n", "new.csv")).notes
+    assert run("", train, write("S1_D\n0\n", "new.csv")).notes == ""
+
+
+def test_the_other_allele_in_a_name_makes_no_difference(run, write):
+    result = run("allele-case/train.raw --exact", write(raw("s1_D(/d)", 2)))
+    assert (result.column("P(2)", F), result.notes) == ([F(10, 13)], "")
+
+
+def test_a_first_line_whose_class_is_unique_may_still_be_data(run, write):
+    path = write("red,big,yes\n" + "red,small,no\nblue,big,maybe\n" * 2)
+    assert "'red', 'big'; use --no-header" in run("rank", path).notes
+    assert run("rank --header", path).notes == ""
+
+
+def test_coordinates_named_x_are_not_row_numbers(run, write):
+    cells = ";".join(str(400_000 + 997 * k) for k in range(30))
+    path = write("\n".join(column(cells, "X").splitlines()[:31]))
+    assert run("rank", path).notes == ""
+
+
+def test_the_class_is_hinted_at_beside_other_columns_and_under_allow_absent(run, write):
+    test = write("id,sex,port,name\n5,f,S,x\n")
+    assert "--target survived" in run("absent-class/train.csv", test).error
+    assert (
+        "--target survived" in run("absent-class/train.csv --allow-absent", test).notes
+    )

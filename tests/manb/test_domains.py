@@ -43,6 +43,10 @@ CALLS = [
     ("factors", manb.case_likelihood, [-0.7, -0.6]),
     ("no_arc", manb.averaged_estimate, 0.8, 0.5, -1.6, 0.3),
     ("ln_marginal", manb.ln_averaged_estimate, -0.2, -0.7, -1.6, 0.3),
+    ("ln_dependent", manb.ln_arc_posterior, 1 / 1800, 1 / 7560, 0.5),
+    ("ln_priors", manb.ln_posterior, [0.1, 0.2], [0.5, 0.5]),
+    ("Y", hybrid.fit_logistic, X, [[0], [1]]),
+    ("Y", hybrid.fit_logistic, X, [[0, 0], [0, 0]]),
     ("m", manb.lnfact_table, -1),
     ("rows", manb.enumerate_structures, [[1], [2]], [0, 1], [1], [2], 2, [0.5]),
     ("priors", manb.enumerate_structures, X, [0, 1], [1], [2], 2, [20]),
@@ -101,6 +105,7 @@ def test_an_equation_names_the_argument(call):
     ("name", "rows", "labels", "queries"),
     [
         ("rows", [[1], [2]], [0, 1], [[1]]),
+        ("rows", [[0.0], [1.0]], [0, 1], [[1]]),
         ("rows", [[-1], [1]], [0, 1], [[1]]),
         ("rows", [[0], [1, 1]], [0, 1], [[1]]),
         ("labels", X, [1, 2], [[1]]),
@@ -117,7 +122,7 @@ def test_a_whole_algorithm_names_the_argument(classify, name, rows, labels, quer
 
 
 @pytest.mark.parametrize("classify", [manb.classify, manb.classify_exact])
-@pytest.mark.parametrize("priors", [[20], [-0.7], [0.5, 0.5]])
+@pytest.mark.parametrize("priors", [[20], [-0.7], [0.5, 0.5], 0.5])
 def test_bad_arc_priors_are_named(classify, priors):
     with pytest.raises(ValueError, match="arc_priors"):
         classify(X, [0, 1], [[1]], **SIZES, arc_priors=priors)

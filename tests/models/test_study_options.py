@@ -35,6 +35,7 @@ RAW = f"{HEAD} rs1_A rs_2_G\n" + "".join(f"f p 0 0 {' '.join(p)}\n" for p in PEO
         "SNP\tPRIOR\nGenotype\t1/1\nsmoker\t0e0\n",
         "genotype;1,0\nsmoker;0,0\n",
         '"","name","p"\n"1","genotype",1\n"2","smoker",0\n',
+        '"snp" "p"\n"1" "genotype" 1\n"2" "smoker" 0\n',
         "genotype 1\nsmoker 0\nsmoker 0.0\n",
     ],
 )
@@ -68,6 +69,9 @@ def test_in_a_raw_a_snp_is_named_without_its_allele(run, write):
         ("smoker,0.1\ngenotype,20\n", "line 2: a prior must be a number from 0 to 1"),
         ("smoker,0.1\nsmoker,0.2\n", "line 2: 'smoker' has two priors"),
         ("smoker,0.1,3\n", "two columns"),
+        ("smoker,NA\ngenotype,1\n", "line 1: a prior"),
+        ("smoker,O.5\ngenotype,1\n", "line 1: a prior"),
+        ("snp,prior\n", "no priors"),
     ],
 )
 def test_a_bad_file_of_priors_gets_one_line(run, write, text, words):
@@ -141,6 +145,7 @@ def test_a_keyword_without_effect_is_noted_with_its_meaning():
             )
             for given in [
                 {"ignore": True},
+                {"ignore": {0: False}},
                 {"target": 1.5},
                 {"id": ["a"]},
                 {"numeric": [None]},
@@ -176,3 +181,10 @@ def test_a_value_of_the_wrong_type_is_refused_under_its_keyword(call, keyword):
 def test_labels_without_an_order_are_refused(y):
     with pytest.raises(InputError, match="a label for each row"):
         MANB().fit([[0], [1]], y)
+
+
+def test_the_encoding_reaches_the_file_of_priors(run, write):
+    train = write(SEVEN[0].read_text().replace("smoker", "курит").encode("cp1251"))
+    priors = write("курит,0\n".encode("cp1251"), "priors.csv")
+    result = run("rank", train, "--encoding", "cp1251", "--arc-priors", priors)
+    assert result.column("posterior")[1] == 0
