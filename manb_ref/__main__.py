@@ -1,4 +1,4 @@
-"""`python -m manb_ref`."""
+"""`python3 -m manb_ref`."""
 
 import sys
 

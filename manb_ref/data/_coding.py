@@ -44,7 +44,10 @@ class Coding:
         return value if self.by_number and value is not None else folded
 
     def code(self, text: str, decimal_comma: bool) -> int:
-        key, r = self.key(text, decimal_comma), len(self.levels)
+        return self.code_of(self.key(text, decimal_comma))
+
+    def code_of(self, key: Key | None) -> int:
+        r = len(self.levels)
         if key is None:
             return r
         if self.cuts is None:
@@ -85,10 +88,12 @@ def learn_coding(
     """The coding for a column of these texts. A numeric one still lacks its bins."""
     if kind == "sex":  # as PLINK codes it
         gaps = replace(gaps, na=gaps.na | {0, -9})
-    texts = [text for text in texts if gaps.key(text, decimal_comma) is not None]
-    values = [number(text, decimal_comma) for text in texts if not is_na_word(text)]
+    texts = [text for text in texts if text not in GAPS]
+    if gaps.na:
+        texts = [text for text in texts if gaps.key(text, decimal_comma) is not None]
+    values = [number(text, decimal_comma) for text in texts]
     numbers = {value for value in values if value is not None}
-    all_numbers = None not in values
+    all_numbers = all(is_na_word(x) for x, value in zip(texts, values) if value is None)
     measured = len(numbers) > MAX_CATEGORICAL or any(value % 1 for value in numbers)
     if kind == "numeric" or (kind == "detect" and all_numbers and measured):
         return replace(gaps, among_numbers=True, by_number=True, cuts=())

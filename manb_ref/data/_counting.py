@@ -4,8 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
-from itertools import repeat
-from operator import add, mul
+from operator import add
 
 from ._column import Column
 
@@ -105,5 +104,5 @@ def _pairs(
     codes: Callable[[int], Sequence[int]], base: int, x: int, y: int
 ) -> Sequence[int]:
     """The two lowest digits."""
-    digits = map(add, codes(x), map(mul, codes(y), repeat(base)))
-    return array("H" if base <= 256 else "Q", digits)
+    pairs = [a + b * base for a, b in zip(codes(x), codes(y))]
+    return array("H" if base <= 256 else "Q", pairs)

@@ -73,9 +73,9 @@ def make_dataset(
     _note_roles(roles, predictors, labels)
     if len(classes.rows) < len(table):
         predictors = predictors.take(classes.rows)
-    target = Typed(
-        classes.name, source.columns[j], "class", classes.coding, source.heading
-    )
+    column, comma = source.columns[j], source.heading.decimal_comma
+    keys = [classes.coding.key(text, comma) for text in column.values]
+    target = Typed(classes.name, column, "class", classes.coding, source.heading, keys)
     uncoded = Dataset(
         roles, classes, predictors, gaps, options.missing_level, options.allow_absent
     )
@@ -145,22 +145,26 @@ def coded(
 
 def _read(data: Dataset, i: int, kind: Type) -> _Reading:
     column, comma = data.table.columns[i], data.table.heading.decimal_comma
+    column = column._replace(values=tuple(column.values))  # they are read several times
     if isinstance(kind, tuple):
         coding = learn_coding(data.gaps, kind, comma, "categorical", sort=False)
         if not kind or len(coding.levels) < len(kind):
             raise InputError("--levels needs distinct values that are not missing")
     else:
         coding = learn_coding(data.gaps, column.values, comma, kind)
+    keys = [coding.key(text, comma) for text in column.values]
     if coding.numeric:
-        pairs = zip(coding.numbers(column, comma), data.classes.y)
-        if observed := [pair for pair in pairs if pair[0] is not None]:
+        pairs = zip(map(keys.__getitem__, column.codes), data.classes.y)
+        if observed := [
+            p for p in pairs if p[0] is not None and not isinstance(p[0], str)
+        ]:
             coding = coding.with_cuts(mdl_cuts(*zip(*observed)))
-    codes = tuple(coding.code(text, comma) for text in column.values)
+    codes = tuple(map(coding.code_of, keys))
     if (unseen := len(coding.levels) + 1) in codes:
         row = next(row for row, k in enumerate(column.codes) if codes[k] == unseen)
         text, name = quote(column.values[column.codes[row]]), quote(data.names[i])
         what = "a number" if coding.numeric else "one of its --levels"
         raise InputError(f"{data.table.where(row)}: {text} in {name} is not {what}")
     heading, level = data.table.heading, data.missing_level
-    typed = Typed(data.names[i], column, kind, coding, heading, level)
+    typed = Typed(data.names[i], column, kind, coding, heading, keys, level)
     return _Reading(coding, codes, doubts(typed))

@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from .._messages import note, quote, some
@@ -35,8 +33,7 @@ _ROW_NUMBERS_IF_FIRST = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(NamedTuple):
     """A training column, and how it was read."""
 
     name: str
@@ -44,17 +41,12 @@ class Typed:
     type: Type
     coding: Coding
     heading: Heading
+    keys: Sequence[Key | None]  # what each of its values is compared by; None for a gap
     missing_level: bool = False
 
     def words(self) -> Sequence[str]:
         """Its levels, unless it is a column of numbers."""
         return () if self.coding.among_numbers else self.coding.levels
-
-    @cached_property
-    def keys(self) -> dict[Key | None, str]:
-        """Its texts, by what they are compared by. None is a gap."""
-        comma = self.heading.decimal_comma
-        return {self.coding.key(text, comma): text for text in self.column.values}
 
 
 class Doubt(NamedTuple):
@@ -74,7 +66,7 @@ def alleles(text: str) -> frozenset[str]:
 
 def _gap_marks(c: Typed) -> list[str]:
     """Values that other programs write for a gap, in a column where they stand out."""
-    found = {key: text for key, text in c.keys.items() if key is not None}
+    found = {key: text for key, text in zip(c.keys, c.column.values) if key is not None}
     words = list(c.words())
     marks = [] if "+" in "".join(words) else list(filter(_MARK.fullmatch, words))
     calls = [x for x in words if not (_MARK.fullmatch(x) or _NO_CALL.fullmatch(x))]
@@ -178,11 +170,8 @@ def _like_an_id(c: Typed) -> Iterator[str]:
     elif c.type == "detect" and (
         None in c.keys or len(c.keys) > 0.9 * len(c.column.codes)
     ):
-        rows = [
-            v
-            for v in c.coding.numbers(c.column, c.heading.decimal_comma)
-            if v is not None
-        ]
+        keys = map(c.keys.__getitem__, c.column.codes)
+        rows = [key for key in keys if not isinstance(key, str | None)]
         if len(set(rows)) > 0.9 * len(rows) and not any(v % 1 for v in rows):
             in_a_run = max(rows) - min(rows) < 1.2 * len(rows)
             if in_a_run or re.search(r"(?i:(\b|_)id)$|[a-z]I[Dd]$", c.name):
@@ -190,7 +179,7 @@ def _like_an_id(c: Typed) -> Iterator[str]:
 
 
 def _constant(c: Typed) -> Iterator[str]:
-    values = c.keys.keys() - (set() if c.missing_level else {None})
+    values = set(c.keys) - (set() if c.missing_level else {None})
     if c.type != "class" and len(values) < 2 and len(c.coding.index) < 2:
         yield ""
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from .._messages import InputError, note, plural, quote, quoted, some
 from ._cells import number
@@ -71,20 +72,21 @@ def make_queries(data: Dataset, table: Table) -> Queries:
     positions = (found[j] for j in roles.predictors)
     columns = [gaps if j is None else table.columns[j] for j in positions]
 
-    @lru_cache(1024)
-    def coder(coding: Coding, values: Sequence[str]) -> tuple[Sequence[int], list[int]]:
-        """The code of each value, and which of them training never showed."""
-        r, codes = len(coding.levels), [coding.code(text, comma) for text in values]
+    @lru_cache(128)
+    def coder(coding: Coding, values: Sequence[str]) -> tuple[Any, ...]:
+        """Each value's key and code, and which values training never showed."""
+        keys = [coding.key(text, comma) for text in values]
+        r, codes = len(coding.levels), list(map(coding.code_of, keys))
         r_i = r + data.missing_level
         strange = [k for k, code in enumerate(codes) if code > r]
-        return translation([min(code, r_i) for code in codes]), strange
+        return keys, translation([min(code, r_i) for code in codes]), strange
 
     codes, doubtful = [], defaultdict(list)
     for i, (coding, column) in enumerate(zip(data.codings, columns)):
-        new_codes, strange = coder(coding, column.values)
+        keys, new_codes, strange = coder(coding, column.values)
         codes.append(recode(column.codes, new_codes))
         if strange or coding.numeric:
-            typed = Typed(data.names[i], column, "detect", coding, table.heading)
+            typed = Typed(data.names[i], column, "detect", coding, table.heading, keys)
             for message, example in _doubts(typed, strange, data.table.columns[i]):
                 doubtful[message].append(example)
     for message, examples in doubtful.items():
@@ -97,7 +99,7 @@ def _doubts(
 ) -> Iterator[tuple[str, str]]:
     """Messages about a test column with these unseen values, each with its example."""
     name, coding, (values, codes) = quote(test.name), test.coding, test.column
-    keys = test.keys
+    keys = dict(zip(test.keys, values))
     marks = [text for key, text in keys.items() if key in NEGATIVE_MARKS]
     if coding.numeric and marks and not any(x[:1] == "-" for x in training.values):
         yield GAP_MARK, f"{quote(marks[0])} in {name}"

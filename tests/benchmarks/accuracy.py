@@ -1,6 +1,6 @@
 """MANB on the full-size simulated table, against 50-digit decimal arithmetic.
 
-    python tests/benchmarks/accuracy.py FOLDER
+    python3 tests/benchmarks/accuracy.py FOLDER
 
 Also measures the error of a faithful program that adds Eq. 2' with a running sum.
 """

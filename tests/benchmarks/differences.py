@@ -1,6 +1,6 @@
 """The experiments of docs/differences.md. `procedure.py` defines the changes.
 
-    python tests/benchmarks/differences.py [DATASET ...]
+    python3 tests/benchmarks/differences.py [DATASET ...]
 
 Each line gives the boundary's mean size, and each accuracy minus the paper's.
 """

@@ -1,6 +1,6 @@
 """How quickly each limit refuses, under a 2 GB memory cap; and how work grows below.
 
-    python tests/benchmarks/limits.py FOLDER
+    python3 tests/benchmarks/limits.py FOLDER
 
 Writes up to 1 GB into FOLDER. Needs Linux.
 """
@@ -11,6 +11,7 @@ import resource
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 from speed import ROOT, measure
@@ -74,7 +75,33 @@ def growth(folder):
         )
 
 
+def memory(folder):
+    """Bytes a cell, by tracemalloc: once read, and at the peak of reading."""
+    sys.path.insert(0, str(ROOT))
+    from manb_ref import read_table
+
+    chance = random.Random(0)
+    kinds = {
+        "genotypes": lambda: chance.choice("012"),
+        "six decimals": lambda: f"{chance.gauss(0, 1):.6f}",
+        "full precision": lambda: repr(chance.gauss(0, 1)),
+    }
+    for name, cell in kinds.items():
+        rows = (",".join(cell() for _ in range(10)) + "\n" for _ in range(50_000))
+        (path := folder / "memory.csv").write_text(
+            "a,b,c,d,e,f,g,h,i,j\n" + "".join(rows)
+        )
+        tracemalloc.start()
+        table = read_table(path)
+        held, peak = (
+            size / 10 / len(table) for size in tracemalloc.get_traced_memory()
+        )
+        tracemalloc.stop()
+        print(f"{name}: {held:.1f} bytes a cell, {peak:.0f} while reading")
+
+
 if __name__ == "__main__":
     (folder := Path(sys.argv[1]).resolve()).mkdir(parents=True, exist_ok=True)
     growth(folder)
     refusals(folder)
+    memory(folder)

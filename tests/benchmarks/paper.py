@@ -1,7 +1,7 @@
 """The experiment of Tan et al. (2016) on its 21 datasets.
 
-    python tests/benchmarks/paper.py run [--jobs N] [--repeats N] [DATASET ...]
-    python tests/benchmarks/paper.py table
+    python3 tests/benchmarks/paper.py run [--jobs N] [--repeats N] [DATASET ...]
+    python3 tests/benchmarks/paper.py table
 
 `run` adds to docs/examples/paper-results.json, one dataset at a time, and passes over
 those that it holds already; `table` prints the tables of the docs from it.
