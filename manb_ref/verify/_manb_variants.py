@@ -5,7 +5,7 @@ once for each smoothing, and only the cells that the rows ask for are averaged.
 """
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -40,11 +40,10 @@ class _Scored(NamedTuple):
     """All that is known of a predictor before its arc prior. The estimates are logarithms."""
 
     counts: Counts
-    codes: Sequence[int]  # by test row
     dependent: float
     independent: float
-    conditional: list[list[float]]
-    marginal: list[float]
+    conditional: Sequence[Sequence[float]]  # by value and class
+    marginal: Sequence[float]
 
 
 class ManbVariants:
@@ -60,7 +59,7 @@ class ManbVariants:
                 data = coded(fit.data, {None: "categorical", **levels})
                 self.as_categories = make_queries(data, queries.table)
         self.counted, self.eq2 = cache(self._counted), cache(self._eq2)
-        self.scored = lru_cache(32)(self._scored)
+        self.score = lru_cache(12 * len(fit.selected))(_score)
 
     def choices(self) -> list[Group]:
         """Only the causes that could make a difference on this data."""
@@ -116,52 +115,53 @@ class ManbVariants:
     def _smoothing(self, causes: Causes) -> float:
         return float(causes.get("smoothing", self.fit.settings.smoothing))
 
-    def _predictors(self, causes: Causes) -> list[tuple[_Scored, float]]:
-        """Each with its arc prior."""
+    def _predictors(
+        self, causes: Causes
+    ) -> Iterator[tuple[_Scored, Sequence[int], float]]:
+        """Each with its code in every test row, and its arc prior."""
         levels = tuple(cause for cause in causes.items() if cause[0] in _RELEVELLING)
-        scored = self.scored(
-            levels, self._smoothing(causes), "eq6-outer-limit" in causes
-        )
+        a, misprint = self._smoothing(causes), "eq6-outer-limit" in causes
         prior = causes.get("no-averaging", causes.get("arc-prior"))
-        return list(
-            zip(scored, self.priors if prior is None else [prior] * len(scored))
-        )
+        for (counts, codes), ours in zip(self.counted(levels), self.priors):
+            yield (
+                self.score(counts, a, misprint),
+                codes,
+                ours if prior is None else prior,
+            )
 
     def _counted(self, levels: _Frozen) -> list[tuple[Counts, Sequence[int]]]:
         causes = dict(levels)
         queries = self.as_categories if "all-categorical" in causes else self.queries
         return [_counts(i, queries, causes) for i in self.fit.selected]
 
-    def _scored(self, levels: _Frozen, a: float, misprint: bool) -> list[_Scored]:
-        return [_score(*one, a, misprint) for one in self.counted(levels)]
-
     def _eq2(self, rest: _Frozen, rows: Sequence[int]) -> list[list[float]]:
-        causes = dict(rest)
-        classes = range(len(self.fit.class_prior))
-        terms = [[list[float]() for _ in rows] for _ in classes]
-        for one, prior in self._predictors(causes):
+        causes, r_T = dict(rest), len(self.fit.class_prior)
+        terms = [list[float]() for _ in rows]  # each by predictor and then class
+        for one, codes, prior in self._predictors(causes):
             arc, no_arc = _ln_weights(one, prior, causes)
-            codes = [one.codes[row] for row in rows]
-            for by_row, conditional in zip(terms, one.conditional):
-                eq3 = {}
-                for k, row in zip(codes, by_row):
-                    if k not in eq3:
-                        eq3[k] = ln_averaged_estimate(
-                            arc, conditional[k], no_arc, one.marginal[k]
+            eq3: dict[int, list[float]] = {}
+            for row, factors in zip(rows, terms):
+                if (k := codes[row]) not in eq3:
+                    eq3[k] = by_class = []
+                    for ln_c in one.conditional[k]:
+                        by_class.append(
+                            ln_averaged_estimate(arc, ln_c, no_arc, one.marginal[k])
                         )
-                    row.append(eq3[k])
-        return [list(map(ln_case_likelihood, by_class)) for by_class in zip(*terms)]
+                factors += eq3[k]
+        return [[ln_case_likelihood(row[t::r_T]) for t in range(r_T)] for row in terms]
 
     def _tables(self, causes: Causes, names: Collection[str]) -> Values:
         values: Values = {key: {} for key in _BY_PREDICTOR if key in self.keys}
         if not values:
             return {}
         a, every = self._smoothing(causes), self.fit.named(self.fit.selected)
-        for name, (one, prior) in zip(every, self._predictors(causes)):
+        for name, (one, _, prior) in zip(every, self._predictors(causes)):
             if name in names:
                 learnt = _learnt(one, prior, a, causes)
                 for key, table in values.items():
-                    table[name] = _BY_PREDICTOR[key](one.counts, prior, learnt, a)
+                    table[name] = _BY_PREDICTOR[key](
+                        list(map(list, one.counts)), prior, learnt, a
+                    )
         return values
 
 
@@ -169,7 +169,9 @@ def _counts(i: int, queries: Queries, causes: Causes) -> tuple[Counts, Sequence[
     """A predictor's counts and test codes, with the levels that these causes give it."""
     data, column = queries.data, queries.columns[i]
     coding, comma = data.codings[i], queries.table.heading.decimal_comma
-    counts, r, codes = data.counts[i], len(coding.levels), coding.codes(column, comma)
+    counts, r, codes = data.counts[i], len(coding.levels), queries.codes[i]
+    if strange := max(codes, default=0) >= r:  # tell a gap from an unseen value
+        codes = coding.codes(column, comma)
     gaps = [N - sum(row) for row, N in zip(counts, data.classes.counts)]
     from_test = "levels-include-test" in causes
     if "missing-as-level" in causes:
@@ -185,29 +187,32 @@ def _counts(i: int, queries: Queries, causes: Causes) -> tuple[Counts, Sequence[
         spare = len(keys - {None, *coding.index})
     # An unseen value takes the first spare level, if there is one.
     new_codes = {r: r if gap_level else r + spare, r + 1: r + gap_level}
-    return [row + [0] * spare for row in counts], [new_codes.get(k, k) for k in codes]
+    if strange:
+        codes = [new_codes.get(k, k) for k in codes]
+    return tuple((*row, *[0] * spare) for row in counts), codes
 
 
-def _score(counts: Counts, codes: Sequence[int], a: float, misprint: bool) -> _Scored:
+def _score(counts: Counts, a: float, misprint: bool) -> _Scored:
     N = with_a_level(counts)
     conditional = manb.conditional_estimate(N, smoothing=a)
     return _Scored(
         counts,
-        codes,
         ln_dirichlet_likelihood(Counted(N[: len(N[0])]) if misprint else N, a),
         ln_dirichlet_likelihood(Counted([pooled(N)]), a),
-        [[*map(math.log, row), 0.0] for row in conditional],
-        [*map(math.log, manb.marginal_estimate(N, smoothing=a)), 0.0],
+        tuple(zip(*((*map(math.log, row), 0.0) for row in conditional))),
+        (*map(math.log, manb.marginal_estimate(N, smoothing=a)), 0.0),
     )
 
 
 def _ln_weights(one: _Scored, prior: float, causes: Causes) -> tuple[float, float]:
     """Of the arc and of no arc, in Eq. 3′. Without causes, they are Eq. 4′ and 5′."""
+    if "no-averaging" in causes:
+        return 0.0, -math.inf
     arc = manb.ln_arc_posterior(one.dependent, one.independent, prior)
     no_arc = manb.ln_no_arc_posterior(one.dependent, one.independent, prior)
-    if "no-averaging" in causes or ("hard-selection" in causes and arc > no_arc):
-        return 0.0, -math.inf
-    return (-math.inf, 0.0) if "hard-selection" in causes else (arc, no_arc)
+    if "hard-selection" in causes:
+        return (0.0, -math.inf) if arc > no_arc else (-math.inf, 0.0)
+    return arc, no_arc
 
 
 def _learnt(one: _Scored, prior: float, a: float, causes: Causes) -> Learnt:
