@@ -17,10 +17,7 @@ def check_lines(report: Report) -> list[str]:
     verdict = f"DISAGREE: {report['different']:,} of {compared} differ"
     if report["agree"]:
         verdict = f"AGREE: {compared} compared"
-    if report["caveat"]:
-        verdict += f", but {report['caveat']}"
-    lines = [verdict, *_listed("read", report["reading"])]
-    lines.append(f"tolerance: {report['tolerance']['description']}")
+    lines = [verdict + _but(report), *_how_compared(report)]
     if report["agree"]:
         return lines + _listed("not seen here", report["not_seen"])
     if report["kind"] == "trace" or not report["worst_rows"]:
@@ -38,27 +35,40 @@ def ladder_lines(report: Report) -> list[str]:
         if report["passed_stages"]
         else []
     )
-    read = _listed("read", report["reading"])
+    read, runs = _how_compared(report), plural(report["runs"], "run")
     if report["agree"]:
         unseen = _listed("not seen here", report["not_seen"])
-        return [f"AGREE: {plural(report['runs'], 'run')}", *passed, *read, *unseen]
+        return [f"AGREE: {runs}{_but(report)}", *passed, *read, *unseen]
     lines = ["NO USABLE ANSWER" if report["reason"] else "DISAGREE"]
     if report["stage"]:
         lines[0] += f" at the stage {report['stage']}: {report['exercises']}"
+    elif report["table"]:
+        lines[0] += " at no stage that can be told"
+    lines[0] += _but(report)
+    if report["table"]:
         lines += [*passed, f"first table to fail: {report['table']}"]
     lines += read
     if report["reason"]:
         lines += ["", f"The program failed: {report['reason']}"]
     else:
         lines += ["", *_causes(report["explanations"])]
-    runs = plural(report["runs"], "run")
-    return [*lines, "", *_counterexample(report["counterexample"], runs)]
+    return [*lines, "", *_counterexample(report["counterexample"], report["runs"])]
 
 
-def _counterexample(example: Report, runs: str) -> list[str]:
+def _but(report: Report) -> str:
+    return f", but {report['caveat']}" if report["caveat"] else ""
+
+
+def _how_compared(report: Report) -> list[str]:
+    allowed = [report["tolerance"]["description"]] if report["tolerance"] else []
+    return _listed("read", report["reading"]) + _listed("tolerance", allowed)
+
+
+def _counterexample(example: Report, runs: int) -> list[str]:
     train, test, classes = example["train"], example["test"], example["classes"]
     size = f"{plural(len(train) - 1, 'row')} and {plural(len(test[0]), 'predictor')}"
-    lines = [f"The smallest failing table in {runs} has {size}"]
+    which = f"smallest failing table in {runs:,} runs" if runs > 2 else "failing table"
+    lines = [f"The {which} has {size}"]
     wide = len(test[0]) > _MOST_COLUMNS
     if wide or len(train) > _MOST_ROWS:
         lines[0] += "; --save DIR writes it."

@@ -1,16 +1,18 @@
 """`check`: whether another program's numbers are ours, and if not, what gives theirs."""
 
-import math
+from collections.abc import Iterator
 from typing import Any
 
 from .._messages import InputError, note, quote
 from ..data._options import real
 from ..models._classifiers import Classifier, fit_of, queries_for
-from ..models._fit import Fit
+from ..models._fit import Fit, winner
 from ._blind_spots import not_seen
+from ._columns import LONE_ZERO
 from ._compare import Difference
 from ._diagnose import explanations
 from ._theirs import read_theirs
+from ._tolerance import described
 from ._trace import Values
 from ._trial import FINAL, Trial, tried
 
@@ -41,14 +43,15 @@ def check(
     trial = tried(fit, queries, read_theirs(theirs, fit, queries, encoding), tolerance)
     found, wrong = trial.found, trial.found.differences
     causes = explanations([trial]) if wrong else []
-    if not causes and found.tolerance < 1e-3 and any(d.error < math.inf for d in wrong):
+    if LONE_ZERO in trial.theirs.doubts and "class-order" in [c["id"] for c in causes]:
+        raise InputError(f"{trial.theirs.source}: {LONE_ZERO}")
+    if wrong and not causes and trial.agrees_within(1e-3):
         advice = "for single precision or a solver that stops early"
         note("tolerance", f"{advice}, try --tolerance 1e-3")
-    rough = trial.digits.significant < 3 and any(found.largest.values())
     return {
         "format": FORMAT,
         "agree": trial.agrees,
-        "caveat": _ROUGH if rough and trial.agrees else None,
+        "caveat": "; ".join(_caveats(trial)) or None,
         "kind": trial.theirs.kind,
         "reading": trial.theirs.reading,
         "compared": found.compared,
@@ -67,18 +70,33 @@ def _tolerance(trial: Trial) -> dict[str, Any]:
     found = trial.found
     columns = [digits for place, digits in found.digits.items() if place[1:]]
     stated = min(columns, key=lambda digits: digits.decimals, default=trial.digits)
-    text = (
-        f"{found.tolerance:.2g} in logarithms, plus half a unit in the last of {stated}"
-    )
-    if found.floor:
-        text += f", plus {found.floor:g} in a probability"
-    return {
-        "arithmetic": found.tolerance,
-        "absolute": found.floor,
-        "decimals": stated.decimals,
-        "significant": stated.significant,
-        "description": text,
-    }
+    return described(found.tolerance, found.floor, stated)
+
+
+def _caveats(trial: Trial) -> Iterator[str]:
+    """What qualifies the verdict."""
+    found, P = trial.found, trial.ours.get("probabilities", [])
+    yield from trial.theirs.doubts
+    if trial.agrees:
+        if trial.digits.significant < 3 and any(found.largest.values()):
+            yield _ROUGH
+        for name, labels in trial.theirs.unsure.items():
+            others = sum(t != winner(p) for t, p in zip(labels, P))
+            yield (
+                f"{quote(name)} was not compared, since it may be the true class: "
+                f"it differs from our label in {others:,} of {len(P):,} rows"
+            )
+    elif (
+        trial.theirs.kind == "probabilities"
+        and found.differences[0].path[0] == "predicted"
+    ):
+        labels = trial.theirs.values["predicted"]
+        rows = sorted(range(len(P)), key=lambda row: P[row][-1])
+        ranked = [t for row in rows if (t := labels[row]) is not None]
+        how = "are not the most probable classes"
+        if len(P[0]) == 2 and ranked == sorted(ranked):
+            how = "are those of a threshold other than 1/2"
+        yield f"every probability agrees; the labels {how}"
 
 
 def _worst_rows(differences: list[Difference], ours: Values) -> list[dict[str, Any]]:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from typing import Any
 
@@ -16,50 +17,107 @@ from ._trace import RANKED, Values
 
 Columns = dict[str, list[str]]
 Named = dict[int, str]  # the heading of each class's column
-# As caret, mlr3, tidymodels, H2O and PyCaret name a predicted label. A column that may
-# be the true class, such as `label` or `truth`, is left alone.
+Labels = list[int | None]
+# As caret, mlr3, tidymodels, H2O and PyCaret name a predicted label, and the true one.
 LABELS = re.compile(r".*pred.*|response|y_?hat", re.I)
+_TRUTH = re.compile(r".*(true|truth|actual).*|obs(erved)?", re.I)
 _ROW_NUMBERS = re.compile(r"row(_?ids?|_?index)?", re.I)
-_LOGARITHM = re.compile(r"(?<![a-z])(ln|log)(?![a-z]{2})|logprob", re.I)
+_LN = re.compile(r"(?<![a-z])ln(?![a-z]{2})", re.I)
+LONE_ZERO = (
+    "its one column is headed 0, which is both a class and pandas' name for any "
+    "Series; head it P(0), or likewise for the class that it holds"
+)
+
+
+@dataclass(frozen=True)
+class Theirs:
+    source: str  # as messages name it
+    kind: str  # probabilities, ranking or trace
+    values: Values  # under a trace's keys
+    reading: list[str]  # what was taken for what
+    doubts: list[str] = field(default_factory=list)  # about that reading
+    unsure: dict[str, Labels] = field(default_factory=dict)  # perhaps the true classes
 
 
 def probabilities(
     table: Table, queries: Queries, final: str, labels: re.Pattern[str]
-) -> tuple[Values, list[str]]:
-    """Their values, with any logarithms under the key `final`; and how they were read."""
+) -> Theirs:
+    """Any logarithms are put under the key `final`."""
     classes, comma = queries.data.classes, table.heading.decimal_comma
     source = table.heading.source
     columns, order = _in_test_order(_columns(table, len(queries)), queries)
-    values, reading = Values(), []
-    if label := _label_column(columns, classes, labels):
-        values["predicted"] = _labels(columns.pop(label), classes, source)
-        reading.append(f"{quote(label)} as the predicted class")
-    logs, plain = _named(list(columns), classes, _likely(columns, comma))
-    if "prediction_score" in columns and label and not plain:  # PyCaret's
-        pairs = zip(values["predicted"], columns.pop("prediction_score"))
+    values, reading, doubts = Values(), [], []
+    unsure = _label_columns(columns, queries, comma)
+    rest = {name: columns[name] for name in columns if name not in unsure}
+    likely = _likely(rest, comma)
+    logs, plain = _named(rest, classes, comma)
+    scored = not logs and not plain and _is_score(rest, likely, classes, comma)
+    # Where the test file has the truth, any other column of classes is a prediction.
+    known = any(t < len(classes.labels) for t in queries.truth() or ())
+    others = [x for x in unsure if (known or scored) and not _TRUTH.fullmatch(x)]
+    if label := next(filter(labels.fullmatch, unsure), others[0] if others else ""):
+        texts, values["predicted"] = columns.pop(label), unsure.pop(label)
+        _note_strange(texts, values["predicted"], source)
+        coded = all(_class_of(text, classes) is None for text in texts)
+        how = ", numbered in sorted order" if coded else ""
+        reading.append(f"{quote(label)} as the predicted class{how}")
+    if label and scored:
+        pairs = zip(values["predicted"], columns.pop(likely[0]))
         values["probabilities"] = [{str(t): _value(text, comma)} for t, text in pairs]
-        reading.append("'prediction_score' as the probability of that class")
+        reading.append(f"{quote(likely[0])} as the probability of that class")
     elif not logs and not plain:
-        plain = _by_position(columns, classes, comma, source)
-    _note_doubts({name: columns[name] for name in plain.values()}, classes, source)
+        named = _by_position(rest, classes, comma, source)
+        logs, plain = (named, {}) if _are_logs(named, rest, comma) else ({}, named)
     for key, ln, names in [(final, "ln ", logs), ("probabilities", "", plain)]:
-        cells = {str(t): columns.pop(names[t]) for t in sorted(names)}
-        if cells:
-            values[key] = [
-                {t: _value(text, comma) for t, text in zip(cells, row)}
-                for row in zip(*cells.values())
+        if names:
+            cells = {t: columns.pop(names[t]) for t in sorted(names)}
+            values[key], unit = _rows(cells, bool(ln), table, len(classes.labels))
+            reading += [
+                f"{quote(names[t])} as {ln}P({classes.labels[t]}){unit}" for t in cells
             ]
-        reading += [
-            f"{quote(names[t])} as {ln}P({classes.labels[t]})" for t in sorted(names)
-        ]
+    given = logs | plain
+    if list(given.values()) == ["0"] and "0" in classes.coding.levels:
+        note("columns", f"{source}: its one column, headed 0, is taken as P(0)")
+        doubts.append(LONE_ZERO)
+    if len(given) == 1 and (spare := [name for name in likely if name in columns]):
+        doubts.append(f"{quoted(spare)} was not compared, since it names no class")
     unread = [f"not read: {quoted(columns)}"] if columns else []
-    return values, [f"column {some(reading, 12)}", order, *unread]
+    reading = [f"column {some(reading, 12)}", order, *unread]
+    return Theirs(source, "probabilities", values, reading, doubts, unsure)
 
 
-def ranking(table: Table, names: Sequence[str]) -> tuple[Values, list[str]]:
+def _rows(
+    cells: dict[int, list[str]], logs: bool, table: Table, r_T: int
+) -> tuple[list[dict[str, Any]], str]:
+    """Their values by row and class, and the unit that the rows' sums show."""
+    comma, source = table.heading.decimal_comma, table.heading.source
+    texts = list(zip(*cells.values()))
+    rows = [[number(text, comma) or 0 for text in row] for row in texts]
+
+    def sum_to_one(probability: Callable[[float], float]) -> bool:
+        sums = (sum(map(probability, row)) for row in rows)
+        return len(cells) == r_T and all(abs(total - 1) < 0.02 for total in sums)
+
+    def have_base(base: float) -> bool:
+        return sum_to_one(lambda v: math.pow(base, min(v, 1)))
+
+    if logs and not have_base(math.e):
+        for base in (10, 2):
+            if have_base(base) or any(f"log{base}" in name for name in table.names):
+                cure = "print natural logarithms, or probabilities"
+                raise InputError(f"{source}: its logarithms are to base {base}; {cure}")
+    percent = not logs and sum_to_one(lambda v: v / 100)
+    values = [
+        {str(t): _value(text, comma, percent) for t, text in zip(cells, row)}
+        for row in texts
+    ]
+    return values, " in percent" if percent else ""
+
+
+def ranking(table: Table, key: str, names: Sequence[str]) -> tuple[Values, list[str]]:
     """As `rank` prints it. Its order counts if it has ranks, or nothing but names."""
     comma, known = table.heading.decimal_comma, set(names)
-    listed = [x if x in known else x.removeprefix("'") for x in table["predictor"]]
+    listed = [x if x in known else x.removeprefix("'") for x in table[key]]
     values: Values = {
         key: {name: _value(text, comma) for name, text in zip(listed, table[key])}
         for key in RANKED
@@ -132,24 +190,59 @@ def _class_of(text: str, classes: Classes) -> int | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def _label_column(columns: Columns, classes: Classes, labels: re.Pattern[str]) -> str:
-    """The first with such a name that holds classes and no other number; or ""."""
-    for name in filter(labels.fullmatch, columns):
-        texts = set(columns[name])
-        strange = [text for text in texts if _class_of(text, classes) is None]
-        of_a_class = re.search(r"\d\W?$", name) or name in classes.coding.levels
-        if len(strange) < len(texts) and not of_a_class:  # noqa: SIM102
-            if all(number(text, True) is None for text in strange):
-                return name
-    return ""
+def _label_columns(
+    columns: Columns, queries: Queries, comma: bool
+) -> dict[str, Labels]:
+    """Those that hold classes and no other number, and are no copy of a test column."""
+    classes, likely, found = queries.data.classes, _likely(columns, comma), {}
+    r_T, test = len(classes.labels), queries.table
+    for name, texts in columns.items():
+        if (
+            not name
+            or re.search(r"(?<!#)\d\W?$", name)
+            or name in classes.coding.levels
+        ):
+            continue  # an index, or a class's own column
+        codes = {text: _class_of(text, classes) for text in set(texts)}
+        strange = [number(text, True) for text, t in codes.items() if t is None]
+        predicted = LABELS.fullmatch(name)
+        if len(strange) < len(codes) and all(v is None for v in strange):
+            labels = [codes[text] for text in texts]
+            copied = (
+                all(_class_of(text, classes) == t for text, t in zip(test[j], labels))
+                for j in range(len(test.names))
+            )
+            if predicted or not (name in likely or any(copied)):
+                found[name] = labels
+        elif predicted and name not in likely:
+            numbers = [number(text, comma) for text in texts]
+            firsts = [k for k in (0, 1) if {*numbers} <= {*range(k, k + r_T)}]
+            if len(firsts) == 1:
+                found[name] = [int(v or 0) - firsts[0] for v in numbers]
+    return found
 
 
-def _labels(texts: list[str], classes: Classes, source: str) -> list[int | None]:
-    labels = [_class_of(text, classes) for text in texts]
+def _note_strange(texts: list[str], labels: Labels, source: str) -> None:
     if strange := [text for text, t in zip(texts, labels) if t is None]:
         skipped = f"{plural(len(strange), 'label')} not compared"
         note("labels", f"{source}: {skipped}, since {quote(strange[0])} is no class")
-    return labels
+
+
+def _is_score(
+    columns: Columns, likely: list[str], classes: Classes, comma: bool
+) -> bool:
+    """Whether a lone column can be the probability of each row's most probable class."""
+    if len(likely) != 1:
+        return False
+    least = min(number(text, comma) or 0 for text in columns[likely[0]])
+    return likely == ["prediction_score"] or least >= 1 / len(classes.labels) - 0.005
+
+
+def _are_logs(named: Named, columns: Columns, comma: bool) -> bool:
+    """By their signs, since `log_reg` may head probabilities; but `ln` means it."""
+    cells = [number(x, comma) or 0 for name in named.values() for x in columns[name]]
+    negative = sum(v < 0 for v in cells) > sum(v > 0 for v in cells)
+    return negative or all(map(_LN.search, named.values()))
 
 
 def _patterns(
@@ -164,9 +257,10 @@ def _patterns(
     return found
 
 
-def _named(names: list[str], classes: Classes, likely: list[str]) -> list[Named]:
+def _named(columns: Columns, classes: Classes, comma: bool) -> list[Named]:
     """The columns of logarithms, and those of probabilities, that name their classes."""
     r_T, best = len(classes.labels), dict[bool, Named]()
+    names, likely, whole = list(columns), _likely(columns, comma), False
     patterns = [*_patterns(names, classes, str).items()]
     patterns += _patterns(names, classes, _loose).items()
     # Every class before one of two, probabilities before other numbers, and few frills.
@@ -178,17 +272,19 @@ def _named(names: list[str], classes: Classes, likely: list[str]) -> list[Named]
         )
     )
     for (before, after), named in patterns:
-        logs = bool(_LOGARITHM.search(f"{before} {after}"))
+        logs = _are_logs(named, columns, comma)
         if len(set(named.values())) == r_T:
             best.setdefault(logs, named)
-        elif r_T == 2 and not best:
+            whole = True
+        elif r_T == 2 and not whole:
             name = named[min(named)]
             apart = re.fullmatch(r"(|[xXp]|.*[\W_])\0(|[\W_].*)", f"{before}\0{after}")
             # Headings such as 0, 1 or X1, X2 meet a class by chance.
             by_chance = len(likely) == 2 and name[-1].isdigit()
             bare = name in likely or logs or not likely
-            if apart and bare and not by_chance and len(named) == 1:
-                best[logs] = named
+            taken = any(name in one.values() for one in best.values())
+            if apart and bare and not (by_chance or taken) and len(named) == 1:
+                best[logs] = named | best.get(logs, {})
     return [best.get(True, {}), best.get(False, {})]
 
 
@@ -198,26 +294,19 @@ def _by_position(columns: Columns, classes: Classes, comma: bool, source: str) -
     whole = [c for c in columns.values() if all(t.isalnum() and t != "nan" for t in c)]
     if len(columns) == r_T and not whole:  # however wrong their numbers are
         chosen = [name for name in columns if name in chosen or name[:1] == "#"]
-    if len(chosen) != r_T and (len(chosen), r_T) != (1, 2):
+    levels = {*classes.coding.levels}
+    bare = len(columns) < 2 and all({*c} <= levels for c in columns.values())
+    if bare or (len(chosen) != r_T and (len(chosen), r_T) != (1, 2)):
         headings = some([f"P({label})" for label in classes.coding.levels])
         message = (
             f"cannot tell which columns hold the probabilities; name them {headings}"
         )
+        if bare:
+            message += "; labels alone will not do, since many mistakes change none"
         raise InputError(f"{source}: {message}")
     order = quoted(classes.labels[r_T - len(chosen) :])
     note("columns", f"{source}: no column is named for a class; taken as {order}")
     return dict(enumerate(chosen, r_T - len(chosen)))
-
-
-def _note_doubts(columns: Columns, classes: Classes, source: str) -> None:
-    if list(columns) == ["0"] and "0" in classes.coding.levels:
-        note("columns", f"{source}: its one column, headed 0, is taken as P(0)")
-    cells = [number(text, True) or 0 for column in columns.values() for text in column]
-    if any(cells) and max(cells) <= 0:
-        heading = quote(f"lnP({classes.labels[0]})")
-        note(
-            "logarithms", f"{source}: if these are logarithms, head them like {heading}"
-        )
 
 
 def _likely(columns: Columns, comma: bool) -> list[str]:
@@ -236,9 +325,15 @@ def _likely(columns: Columns, comma: bool) -> list[str]:
     return fractional or inside
 
 
-def _value(text: str, comma: bool) -> Any:
+def _value(text: str, comma: bool, percent: bool = False) -> Any:
     if number(text, comma) is not None and len(text.lower().partition("e")[2]) < 9:
-        return Decimal(text.replace(",", ".").replace("−", "-"))
+        value = Decimal(text.replace(",", ".").replace("−", "-"))
+        # NumPy's savetxt spells a rounded 0.9575 as 9.575000000000000178e-01.
+        short = Decimal(repr(float(value)))
+        spelt_out = len(value.as_tuple().digits) > 16 or re.search(r"0{16}e", text)
+        if spelt_out and short.is_finite() and len(short.as_tuple().digits) <= 12:
+            value = short if bool(short) == bool(value) else value
+        return value.scaleb(-2) if percent else value
     if fraction := re.fullmatch(r"(\d+)/(0*[1-9]\d*)", text):  # from --exact
         return (
             Context(prec=17)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, combinations, product
-from math import inf
+from math import inf, log10
 from typing import Any
 
 from .._messages import InputError, collecting
@@ -18,11 +18,12 @@ _PLANS = [(0, False), (1, False), (2, False), (0, True), (3, False)]
 _PLANS += [(1, True), (2, True), (3, True)]
 # Each is sought as a positive number: where to start, and the setting that it stands for.
 _PARAMETERS: dict[str, tuple[Sequence[float], Callable[[float], float]]] = {
-    "arc-prior": ([10.0**k for k in range(-8, 4, 2)], lambda odds: odds / (1 + odds)),
+    "arc-prior": ([1e-6, 1e-3, 1.0], lambda odds: odds / (1 + odds)),
     "ridge": ([0.01, 1.0, 100.0], float),
     "smoothing": ([0.1, 3.0], lambda a: min(a, 1e6)),
 }
 _WITH_VALUES = {*_PARAMETERS, "declared-levels", "class-order"}
+_CLEAR = 10  # times what is allowed: a smaller misfit is no evidence for a value
 
 
 def explanations(trials: Sequence[Trial]) -> list[dict[str, Any]]:
@@ -93,7 +94,16 @@ def _recovered(
         return
     x = solve(probed, min(starts, key=lambda x: squares(probed(x))))
     if x and (x := solve(whole, x)):
-        # Some value fits any one number, so then only a round one is evidence.
-        evidence = sum(witness.free_numbers() for witness in witnesses)
-        for digits in range(1, 3 if evidence < 2 else 18):
+        # A value may have no more digits than the misfit that it removes.
+        most = min(sum(_evidence(w, c) for w in witnesses) for c in ({}, causes))
+        if sum(witness.free_numbers() for witness in witnesses) < 2:
+            most = min(most, 2)  # some value fits any one number
+        for digits in range(1, min(int(most), 17) + 1):
             yield {**causes, name: float(f"{setting(x):.{digits}g}")}
+
+
+def _evidence(witness: Witness, causes: Causes) -> float:
+    """How many digits of their independent numbers these causes clearly get wrong."""
+    misfit = witness.residuals(causes, True)
+    digits = sum(log10(min(abs(r), 1e17) / _CLEAR) for r in misfit if abs(r) > _CLEAR)
+    return digits * min(1, witness.free_numbers() / max(len(misfit), 1))

@@ -4,7 +4,8 @@
 matters. The first to fail locates a fault, whether or not anyone has catalogued it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -13,14 +14,12 @@ from .._progress import track
 from ..models import MANB
 from ..models._classifiers import Classifier, settings_of
 from ._json import shipped
-from ._locate import located
+from ._locate import LATE, located
 from ._runs import Run, Tables, from_function
 from ._shrink import flaws_of
-from ._subject import Subject, confirmed, report_on
+from ._subject import CHANGES, ROUGH, Subject, confirmed, prints_zero, report_on
 
 Rung = Mapping[str, Any]
-# Programs have conventions of their own here, so these cannot refute an earlier cause.
-_LATE = {"test-gaps", "training-gaps", "size"}
 _OF_COLUMNS = ["target", "id", "ignore", "numeric", "categorical", "levels"]
 _OF_COLUMNS += ["lr_part", "arc_priors"]
 
@@ -51,7 +50,7 @@ def climb(subject: Subject) -> dict[str, Any]:
     runs: dict[tuple[str, str], Run] = {}
     first, failure, skipped = {}, None, []
     for rung in track(_rungs(ladder["rungs"], subject.model), "table"):
-        if failure and (failure.reason or rung["stage"] in _LATE - {first["stage"]}):
+        if failure and (failure.reason or rung["stage"] in LATE - {first["stage"]}):
             break
         problem = subject.pose(_tables(rung))
         if flaws_of(problem) & {"tie", "no unique fit"}:  # under these options
@@ -62,16 +61,35 @@ def climb(subject: Subject) -> dict[str, Any]:
             runs[rung["stage"], rung["name"]] = run
             if not failure and not run.agrees:
                 first, failure = dict(rung), confirmed(subject, run)
+    if failure and failure.reason and len(runs) == 1:  # no table is to blame
+        failure = replace(failure, repeatable=False)
     report, stages = report_on(subject, failure, skipped), list(ladder["stages"])
     if failure:
-        causes = [one["id"] for one in report["explanations"]]
-        stage = located(first["stage"], failure, causes, runs, subject.model)
-        report["stage"], report["exercises"] = stage, ladder["stages"][stage]
-        report["table"], stages = first["about"], stages[: stages.index(stage)]
+        report["table"], stage = first["about"], None
+        if _has_a_stage(report, first["stage"], runs.values()):
+            causes = [one["id"] for one in report["explanations"]]
+            stage = located(first["stage"], failure, causes, runs, subject.model)
+            report["stage"], report["exercises"] = stage, ladder["stages"][stage]
+        stages = stages[: stages.index(stage)] if stage else []
+    elif any(prints_zero(run.trial) for run in runs.values() if run.trial):
+        stages.remove("size")
     passed = {of for of, _ in runs} - {
         of for (of, _), r in runs.items() if not r.agrees
     }
     return report | {"passed_stages": [name for name in stages if name in passed]}
+
+
+def _has_a_stage(report: Mapping[str, Any], stage: str, runs: Iterable[Run]) -> bool:
+    """Not chance, nor an error near the rounding, which any earlier stage may have had."""
+    if report["reason"]:
+        return bool(report["reason"] != CHANGES)
+    example, trials = report["counterexample"], [r.trial for r in runs if r.trial]
+    if report["tolerance"]["significant"] < ROUGH and not report["explanations"]:
+        errors = (abs(r) for trial in trials for r in trial.found.residuals)
+        if 1 < max(errors) < 10:
+            return False
+    small = len(example["train"]) <= 10 and len(example["test"][0]) <= 5
+    return not (stage == "size" and small and min(map(min, example["expected"])) > 1e-3)
 
 
 def _rungs(rungs: list[Rung], model: Classifier) -> list[Rung]:

@@ -1,6 +1,7 @@
 """Where a fault spoils the tables of several stages, telling which of them it is in."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
@@ -14,6 +15,8 @@ from ._runs import Run, differ, posed, received
 from ._trial import Trial, tried
 
 _ARC = ("arc-prior", "arc-weight", "averaging")
+# Programs have conventions of their own here, so these cannot refute an earlier cause.
+LATE = {"test-gaps", "training-gaps", "size"}
 Interval = tuple[float, float]
 
 
@@ -26,7 +29,8 @@ def located(
 ) -> str:
     """`stage` is that of the first failure. `runs` are by stage and the table's name."""
     if failure.reason:
-        return stage
+        unreadable = failure.reason.startswith(("its output", "its result"))
+        return "output" if unreadable and stage not in LATE else stage
     if causes in (["class-order"], ["row-order"]):
         return "output"
     named = {name: run for (_, name), run in runs.items()}
@@ -37,18 +41,22 @@ def located(
         and failure is named["overwhelming"]
     ):
         return "product"  # the same predictor is right among others
+    if stage == "class-prior" and settings.model == "lr":
+        # It has no P(t) but the intercept, which is fitted with the rest.
+        return stage if "class-prior-twice" in causes else "lr-part"
     if stage == "class-prior" and not settings.data.missing_level:
         # P(t) is the same for these two, whose predictors differ.
-        if not differ(named["uniform"], named["uniform-again"], 1e-3):
-            return stage
-        return "lr-part" if settings.model == "lr" else "estimates"
+        moved = differ(named["uniform"], named["uniform-again"], 1e-3)
+        return "estimates" if moved else stage
     if settings.model == "manb" and stage in ("estimates", *_ARC):
         single = [run for (of, _), run in runs.items() if of in ("estimates", *_ARC)]
-        factors = [_ln_factor(run.trial) for run in single if run.trial]
-        if any(low > high for low, high in factors):
+        factors = defaultdict(list)  # a prior may depend on the number of classes
+        for trial in (run.trial for run in single if run.trial):
+            factors[len(trial.ours["classes"])].append(_ln_factor(trial))
+        if any(low > high for low, high in chain(*factors.values())):
             return "estimates" if stage == "estimates" else "averaging"
-        low, high = _common(factors)
-        return "arc-prior" if low <= high else "arc-weight"
+        shared = all(low <= high for low, high in map(_common, factors.values()))
+        return "arc-prior" if shared else "arc-weight"
     if settings.model == "hybrid" and stage in ("lr-part", "partition"):
         names = failure.problem.fit.data.names
         subsets = list(chain(*(combinations(names, k) for k in range(len(names) + 1))))

@@ -18,9 +18,10 @@ from ..data._queries import Queries
 from ..data._table import Table
 from ..models._classifiers import Classifier, fit_of, queries_for
 from ..models._fit import Fit
+from ._columns import Theirs
 from ._compare import as_float, entries
 from ._program import MAX_OUTPUT, NoAnswer, TimedOut, called, run
-from ._theirs import Theirs, from_object, from_text
+from ._theirs import from_object, from_text
 from ._trace import final_key
 from ._trial import FINAL, Trial, tried
 from ._witness import Witness
@@ -163,7 +164,8 @@ def from_function(predict: Callable[..., Any]) -> Program:
         )
         result = called(predict, X, [row[-1] for row in train[1:]], X_test)
         try:
-            return _predicting(from_object(result, "its result", fit, queries), problem)
+            theirs = from_object(result, "its result", fit, queries, _ANY)
+            return _predicting(theirs, problem)
         except InputError as error:
             raise NoAnswer(error.args[0]) from None
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from ..data._options import real
@@ -11,8 +12,14 @@ from ._blind_spots import not_seen
 from ._diagnose import explanations
 from ._runs import Problem, Program, Run, Tables, attempt, differ, posed, received
 from ._shrink import shrunk
+from ._tolerance import Digits, described
+from ._trial import Trial
 
 FORMAT = "manb_ref-ladder-1"
+CHANGES = "its answer to the same tables changes between runs"
+ROUGH = 10  # fewer significant digits than this hide more than arithmetic does
+_ORDERS = {"class-order", "row-order"}
+_REPEATS = 12  # an order that is drawn by chance repeats so often once in 4,096
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,16 @@ def examine(subject: Subject, tables: Tables) -> dict[str, Any]:
     return report_on(subject, None if run.agrees else confirmed(subject, run))
 
 
-def confirmed(subject: Subject, run: Run) -> Run:
+def confirmed(subject: Subject, run: Run, times: int = 1) -> Run:
     """A failure is run again, since chance is not a wrong number."""
-    again = subject.attempt(run.problem) if run.repeatable else run
-    if again.agrees or bool(again.trial) != bool(run.trial) or differ(run, again, 1e-9):
-        reason = "its answer to the same tables changes between runs"
-        return replace(run, reason=reason, repeatable=False)
+    for _ in range(times if run.repeatable else 0):
+        again = subject.attempt(run.problem)
+        if (
+            again.agrees
+            or bool(again.trial) != bool(run.trial)
+            or differ(run, again, 1e-9)
+        ):
+            return replace(run, reason=CHANGES, repeatable=False)
     return run
 
 
@@ -60,10 +71,16 @@ def report_on(
     if failure and failure.trial and not failure.reason:
         others = [trial for trial in trials if trial is not failure.trial]
         causes = explanations([failure.trial, *others])
+    if small and any(cause["id"] in _ORDERS for cause in causes):
+        small = confirmed(subject, small, _REPEATS)
+        causes = [] if small.reason else causes
+    answered = bool(trials) and not (small and small.reason)
     shown = small.trial if small else trials[0]
     return {
         "format": FORMAT,
         "agree": not failure,
+        "caveat": _caveat(trials) if answered else None,
+        "tolerance": _tolerance(trials) if answered else None,
         **dict.fromkeys(["stage", "exercises", "table"]),
         "passed_stages": [],
         "reason": small.reason if small else None,
@@ -73,6 +90,35 @@ def report_on(
         "not_seen": [] if failure else [*not_seen(trials), *skipped],
         "runs": len(subject.runs),
     }
+
+
+def _digits(trials: Sequence[Trial]) -> Digits:
+    """The most that any run printed."""
+    decimals = max(trial.digits.decimals for trial in trials)
+    return Digits(decimals, max(trial.digits.significant for trial in trials))
+
+
+def _tolerance(trials: Sequence[Trial]) -> dict[str, Any]:
+    """The largest on any table."""
+    arithmetic = max(trial.found.tolerance for trial in trials)
+    return described(arithmetic, max(t.found.floor for t in trials), _digits(trials))
+
+
+def _caveat(trials: Sequence[Trial]) -> str | None:
+    digits, hidden = _digits(trials), []
+    if digits.significant < ROUGH:
+        hidden.append("smaller errors in any stage")
+    if any(map(prints_zero, trials)):
+        hidden.append("clipping and underflow in tiny probabilities")
+    cure = "print 15 significant digits"
+    return f"{digits} hide {', and '.join(hidden)}; {cure}" if hidden else None
+
+
+def prints_zero(trial: Trial) -> bool:
+    """Whether a probability passed only because it was rounded to 0."""
+    pairs = zip(chain(*trial.ours["probabilities"]), chain(*received(trial)))
+    least = max(2 * trial.found.floor, 1e-300)
+    return trial.agrees and any(theirs == 0 and ours > least for ours, theirs in pairs)
 
 
 def _counterexample(run: Run) -> dict[str, Any]:

@@ -5,7 +5,6 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from .._messages import InputError, collecting, quote, quoted
@@ -15,18 +14,12 @@ from ..data._reader import parse
 from ..data._source import Lines, read_text, source_name
 from ..data._table import Heading, Table
 from ..models._fit import Fit
-from ._columns import LABELS, probabilities, ranking
+from ._columns import LABELS, Theirs, probabilities, ranking
 from ._compare import STEPS, unboxed
 from ._json import as_json, loads
-from ._trace import FORMAT, Values, final_key
+from ._trace import FORMAT, final_key
 
-
-@dataclass(frozen=True)
-class Theirs:
-    source: str  # as messages name it
-    kind: str  # probabilities, ranking or trace
-    values: Values  # under a trace's keys
-    reading: list[str]  # what was taken for what
+_OF_A_RANKING = ("predictor", "feature", "variable")
 
 
 def read_theirs(given: Any, fit: Fit, queries: Queries, encoding: str | None) -> Theirs:
@@ -36,7 +29,13 @@ def read_theirs(given: Any, fit: Fit, queries: Queries, encoding: str | None) ->
     return from_text(_text(path, encoding), source_name(path), fit, queries)
 
 
-def from_object(given: Any, source: str, fit: Fit, queries: Queries) -> Theirs:
+def from_object(
+    given: Any,
+    source: str,
+    fit: Fit,
+    queries: Queries,
+    labels: re.Pattern[str] = LABELS,
+) -> Theirs:
     if isinstance(given, Mapping):
         try:
             values = as_json(dict(given))
@@ -47,7 +46,7 @@ def from_object(given: Any, source: str, fit: Fit, queries: Queries) -> Theirs:
         raise InputError(f"{source} must hold probabilities, not {quote(given)}")
     if not isinstance(given, Table) and not hasattr(given, "columns"):
         given = [row if isinstance(row, Iterable) else [row] for row in given]
-    return _from_table(as_table(given, source), fit, queries, LABELS)
+    return _from_table(as_table(given, source), fit, queries, labels)
 
 
 def from_text(
@@ -73,10 +72,12 @@ def from_text(
 
     try:
         return read(None)
-    except InputError:
+    except InputError as error:
         with suppress(InputError):
             return read(queries.table.heading.delimiter)
-        raise
+        # That option is for the data, and not for their output.
+        cure = "leave out the first line"
+        raise InputError(error.args[0].replace("use --skip", cure)) from None
 
 
 def _text(path: str, encoding: str | None) -> str:
@@ -114,9 +115,9 @@ def _from_table(
     table: Table, fit: Fit, queries: Queries, labels: re.Pattern[str]
 ) -> Theirs:
     source = table.heading.source
-    if "predictor" not in table.names or "predictor" in queries.table.names:
-        found = probabilities(table, queries, final_key(fit), labels)
-        return Theirs(source, "probabilities", *found)
+    keys = [x for x in _OF_A_RANKING if x in {*table.names} - {*queries.table.names}]
+    if not keys:
+        return probabilities(table, queries, final_key(fit), labels)
     if fit.settings.model != "manb":
         raise InputError(f"{source}: this is a ranking, and only MANB ranks")
-    return Theirs(source, "ranking", *ranking(table, fit.data.names))
+    return Theirs(source, "ranking", *ranking(table, keys[0], fit.data.names))

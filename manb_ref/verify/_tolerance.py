@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from .._messages import plural
 
@@ -67,3 +68,17 @@ class Digits:
         if self.decimals <= max(self.significant, 2):
             return f"{max(self.decimals, 2)} decimals"
         return plural(self.significant, "significant digit")
+
+
+def described(arithmetic: float, floor: float, digits: Digits) -> dict[str, Any]:
+    """The tolerance, as a report states it."""
+    text = f"{arithmetic:.2g} in logarithms, plus half a unit in the last of {digits}"
+    if floor:
+        text += f", plus {floor:g} in a probability"
+    return {
+        "arithmetic": arithmetic,
+        "absolute": floor,
+        "decimals": digits.decimals,
+        "significant": digits.significant,
+        "description": text,
+    }

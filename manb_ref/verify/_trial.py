@@ -11,12 +11,14 @@ from ..models._fit import Fit, winner
 from ..models._hybrid import HybridFit
 from ..models._manb import ManbFit
 from ._align import align
+from ._columns import Theirs
 from ._compare import STEPS, Comparison, Difference, Path, decimals_in
-from ._theirs import Theirs
 from ._tolerance import LOGISTIC, Digits, manb_tolerance
 from ._trace import RANKED, Values, final_key, traced
 
 FINAL = ("probabilities", "ln_eq1", "ln_eq04")
+_SINGLE = 1e-7  # a tolerance from here up admits single precision
+_LEAST_SINGLE = 1.2e-38  # below which that has lost its digits
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,12 +34,20 @@ class Trial:
     def agrees(self) -> bool:
         return not self.found.differences
 
+    def agrees_within(self, tolerance: float) -> bool:
+        found = self.found
+        looser = Comparison(tolerance, found.digits, max(found.floor, _LEAST_SINGLE))
+        numeric = all(one.error < math.inf for one in found.differences)
+        return numeric and not looser.of(self.ours, self.theirs.values).differences
+
 
 def tried(fit: Fit, queries: Queries, theirs: Theirs, tolerance: float | None) -> Trial:
     """`tolerance` replaces the allowance for arithmetic."""
     ours, values = _ours(fit, queries, theirs), theirs.values
     arithmetic, floor = _allowance(fit, values)
     arithmetic = arithmetic if tolerance is None else tolerance
+    if tolerance and tolerance >= _SINGLE:
+        floor = max(floor, _LEAST_SINGLE)
     overall, digits = _digits(values, by_column=theirs.kind == "probabilities")
     found = Comparison(arithmetic, digits, floor).of(ours, values)
     if theirs.kind == "ranking":

@@ -188,6 +188,8 @@ def bayes():
         yield single(stage, name, about, ["manb"], counts)
     two = drawn(1, 14, 2, [word(2, 0.5), word(3, 0.5)])
     yield rung("product", "two", "two weak predictors", BAYES, *two)
+    twins = ([[row[0], *row] for row in rows] for rows in two)
+    yield rung("product", "twins", "two identical predictors", BAYES, *twins)
     columns = [word(4, 0.4), word(2, 0.4), word(3, 0.5), word(3, 0.9, 3), word(6, 0.2)]
     train, test = drawn(2, 40, 3, columns)
     yield rung(

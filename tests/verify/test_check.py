@@ -186,7 +186,14 @@ def test_fewer_than_two_decimals_count_as_two(check, paths, theirs):
     report = check(paths, theirs)
     assert not report["agree"]
     assert report["tolerance"]["description"].endswith("last of 2 decimals")
-    assert "--tolerance 1e-3" in report["notes"]
+    assert "--tolerance" not in report["notes"]
+
+
+def test_a_tolerance_is_advised_if_it_would_agree(check, paths):
+    for factor, advised in [(1.0005, True), (1.002, False)]:
+        text = as_csv([[p * factor for p in row] for row in P], [*"abc"])
+        assert ("--tolerance 1e-3" in check(paths, text)["notes"]) == advised
+        assert check(paths, text, "--tolerance", 1e-3)["agree"] == advised
 
 
 def test_a_large_logarithm_needs_no_decimals():
@@ -215,21 +222,45 @@ def test_a_gap_among_the_labels_leaves_the_others_checked(check, paths):
     assert "1 label not compared" in report["notes"]
 
 
-def test_logarithms_are_compared_beside_probabilities_and_need_their_heading(
-    check, paths
-):
+def test_logarithms_are_compared_beside_probabilities(check, paths):
     header = [f"{ln}P({t})" for ln in ("ln", "") for t in "abc"]
     rows = [ln_p + p for ln_p, p in zip(VALUES["ln_eq1"], P)]
     report = check(paths, as_csv(rows, header))
     assert (report["agree"], report["compared"]) == (True, 48)
-    assert "'lnP(a)'" in check(paths, as_csv(VALUES["ln_eq1"], [*"abc"]))["notes"]
 
 
-def test_a_lone_column_headed_0_gets_a_note(check, files):
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        (None, lambda p: f"{round(p, 4):.18e}"),
+        (None, math.log),
+        ([*"abc"], math.log),
+        ([*"abc"], lambda p: f"{100 * p:.2f}"),
+        (["log_reg_a", "log_reg_b", "log_reg_c"], float),
+    ],
+    ids=["savetxt", "bare logarithms", "logarithms", "percent", "log_reg"],
+)
+def test_the_numbers_show_their_own_scale(check, paths, header, form):
+    off = [[P[0][0] + 3e-4, P[0][1] - 3e-4, P[0][2]], *P[1:]]
+    for rows, different in [(P, 0), (off, 2)]:
+        text = as_csv([map(form, row) for row in rows], header)
+        assert check(paths, text)["different"] == different
+
+
+def test_other_logarithms_and_labels_alone_are_refused_with_the_cause(
+    run, paths, write
+):
+    text = as_csv([map(math.log10, row) for row in P], [*"abc"])
+    assert "base 10; print natural" in run("check", *paths, write(text)).error
+    assert "labels alone" in run("check", *paths, write("\n".join(BEST))).error
+
+
+def test_a_lone_column_headed_0_is_in_doubt(check, files):
     train, test = programs.sample(60, "01"), programs.sample(8, "01", 2)
-    rows = enumerate(programs.manb(train, test)["probabilities"])
-    report = check(files(train, test), as_csv([[k, p[1]] for k, p in rows], ["", 0]))
-    assert not report["agree"]
+    rows = programs.manb(train, test)["probabilities"]
+    report = check(files(train, test), as_csv([[p[0]] for p in rows], [0]))
+    assert report["agree"]
+    assert "headed 0" in report["caveat"]
     assert "taken as P(0)" in report["notes"]
 
 

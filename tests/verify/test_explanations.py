@@ -160,6 +160,14 @@ def test_one_wrong_number_is_not_fitted_with_a_prior(check, files):
     assert (report["agree"], report["causes"]) == (False, {})
 
 
+@pytest.mark.parametrize(("form", "named"), [("%.2f", {}), ("%r", {"arc-prior": 0.42})])
+def test_a_misfit_near_the_rounding_is_not_fitted(check, files, form, named):
+    train, test = programs.sample(60, "ab"), programs.sample(6, "ab", 2)
+    theirs = printed(programs.manb(train, test, arc_prior=0.42), "ab", form)
+    report = check(files(train, test), theirs)
+    assert (report["agree"], report["causes"]) == (False, named)
+
+
 @pytest.mark.parametrize("model", ["manb", "lr"])
 def test_noise_gets_no_explanation(check, files, model):
     train, test, random = (

@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import struct
 import sys
 from itertools import count
 
@@ -20,12 +21,23 @@ from manb_ref.verify import (
     _theirs,
     verify_predictions,
 )
-from manb_ref.verify._program import called
+from manb_ref.verify._program import NoAnswer, called
 
 PYTHON = (sys.executable, "-I", "-S")
 MODELS = {"manb": MANB(), "lr": LogisticRegression(), "hybrid": Hybrid(select="all")}
 STAGES = "output class-prior estimates arc-prior arc-weight averaging product".split()  # noqa: SIM905
 STAGES += ["test-gaps", "training-gaps", "size"]
+
+
+POSED = {}
+
+
+def posed_once(model, tables):
+    """Many tests climb the same tables, so our fits of them are shared."""
+    key = repr((model, tables))
+    if key not in POSED:
+        POSED[key] = _runs.posed(model, tables)
+    return POSED[key]
 
 
 @pytest.fixture
@@ -34,6 +46,7 @@ def short(monkeypatch):
     ladder = _ladder.shipped("ladder.json")
     rungs = [one for one in ladder["rungs"] if one["name"] not in ("thousands", "wide")]
     monkeypatch.setattr(_ladder, "shipped", lambda name: ladder | {"rungs": rungs})
+    monkeypatch.setattr(_subject, "posed", posed_once)
 
 
 @pytest.fixture
@@ -74,7 +87,7 @@ def test_a_correct_function_passes_every_stage_and_is_told_what_was_not_seen():
         None,
         None,
     )
-    assert report["passed_stages"] == STAGES
+    assert (report["passed_stages"], report["caveat"]) == (STAGES, None)
     assert "a prior of 1/2 hides" in report["not_seen"][-1]
 
 
@@ -214,6 +227,97 @@ def test_an_answer_that_changes_is_not_a_wrong_number():
         "its answer to the same tables changes between runs",
         2,
     )
+
+
+def test_an_order_that_changes_now_and_then_is_not_named_as_a_cause(short):
+    calls = count(1)
+
+    def predict(*data):
+        step = -1 if next(calls) % 5 else 1
+        return [row[::step] for row in function()(*data)]
+
+    report = verify_predictions(predict)
+    assert (report["stage"], report["explanations"]) == (None, [])
+    assert "changes between runs" in report["reason"]
+
+
+def test_a_failure_on_the_first_table_is_not_shrunk():
+    assert verify_predictions(lambda *data: 1 / 0)["runs"] == 2
+
+
+def changed(change, *how, **settings):
+    predict = function(*how, **settings)
+    return lambda *data: [list(map(change, row)) for row in predict(*data)]
+
+
+def test_an_agreement_says_what_its_few_digits_hide(short):
+    report = verify_predictions(changed(lambda p: f"{max(p, 1e-15):f}"))
+    assert (report["agree"], report["passed_stages"]) == (True, STAGES[:-1])
+    assert report["tolerance"]["description"].endswith("6 decimals")
+    assert "smaller errors" in report["caveat"]
+    assert "clipping" in report["caveat"]
+
+
+def test_an_error_near_the_rounding_has_no_stage(short):
+    report = verify_predictions(changed(lambda p: f"{p:.3f}", arc_prior=0.51))
+    assert (report["agree"], report["stage"], report["passed_stages"]) == (
+        False,
+        None,
+        [],
+    )
+
+
+def test_single_precision_passes_at_the_tolerance_for_it(short):
+    single = changed(lambda p: struct.unpack("f", struct.pack("f", p))[0])
+    assert verify_predictions(single, tolerance=1e-3)["agree"]
+
+
+def test_identical_columns_counted_once_fail_at_the_product(short):
+    def predict(X, y, X_test):
+        columns = list(zip(*X))
+        kept = [i for i, column in enumerate(columns) if column not in columns[:i]]
+        X, X_test = ([[row[i] for i in kept] for row in rows] for rows in (X, X_test))
+        return function()(X, y, X_test)
+
+    assert verify_predictions(predict)["stage"] == "product"
+
+
+def test_a_failure_that_shrinks_to_nothing_large_is_not_one_of_size(short):
+    def predict(X, y, X_test):
+        widths.append(len(X[0]))
+        return function(arc_prior=0.9 if max(widths) > 5 else 0.5)(X, y, X_test)
+
+    widths = []
+    report = verify_predictions(predict)
+    assert (report["table"], report["stage"]) == ("a tiny posterior", None)
+
+
+def test_an_arc_prior_may_depend_on_the_number_of_classes(short):
+    def predict(X, y, X_test):
+        return function(arc_prior=0.5 ** (len(set(y)) - 1))(X, y, X_test)
+
+    assert verify_predictions(predict)["stage"] == "arc-prior"
+
+
+def test_a_wrong_intercept_is_in_the_logistic_fit(short):
+    def predict(X, y, X_test):
+        return [[1 / len(set(y))] * len(set(y))] * len(X_test)
+
+    assert verify_predictions(predict, LogisticRegression())["stage"] == "lr-part"
+
+
+def test_a_line_of_numbers_above_the_table_is_the_outputs_fault(short):
+    def program(problem):
+        train, test = (rows[1:] for rows in problem.tables)
+        text = "12,7\n" + as_csv(programs.manb(train, test)["probabilities"], None)
+        try:
+            return _theirs.from_text(text, "its output", *problem[1:])
+        except InputError as error:
+            raise NoAnswer(error.args[0]) from None
+
+    report = _ladder.climb(_subject.Subject(program, MANB()))
+    assert report["stage"] == "output"
+    assert "leave out the first line" in report["reason"]
 
 
 def test_a_crash_is_reported_as_that_and_shrunk(short):

@@ -208,3 +208,69 @@ def test_an_array_a_frame_and_savetxt(tmp_path):
 def test_an_argument_of_the_wrong_type_is_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         check_model(*fitted(), **{"theirs": P} | options)
+
+
+TWO = programs.sample(60, "ab"), programs.sample(12, "ab", 2)
+Q = programs.manb(*TWO)["probabilities"]
+SECOND = [int(b > a) for a, b in Q]
+
+
+def labelled(name, labels):
+    return as_csv([[*p, t] for p, t in zip(Q, labels)], ["a", "b", name])
+
+
+def test_a_series_of_the_second_class_headed_0_is_refused(run, write, files):
+    train, test = programs.sample(60, "01"), programs.sample(8, "01", 2)
+    rows = [p[1:] for p in programs.manb(train, test)["probabilities"]]
+    paths = files(train, test)
+    assert "head it P(0)" in run("check", *paths, write(as_csv(rows, [0]))).error
+    assert run("check", *paths, write(as_csv(rows, ["P(1)"]))).status == 0
+
+
+@pytest.mark.parametrize("header", ["prediction,confidence", "Label,Score"])
+def test_a_label_may_come_with_its_own_probability(check, files, header):
+    assert {*SECOND} == {0, 1}
+    for factor in (1, 1.01):
+        rows = [["ab"[t], p[t] * factor] for p, t in zip(Q, SECOND)]
+        assert check(files(*TWO), as_csv(rows, [header]))["agree"] == (factor == 1)
+    rows = [["ab"[t], p[1]] for p, t in zip(Q, SECOND)]
+    assert check(files(*TWO), as_csv(rows, [header]))["agree"]
+
+
+@pytest.mark.parametrize(
+    ("name", "spelt"), [("label", "ab"), ("pred", "01"), ("pred", "12")]
+)
+def test_labels_are_compared_under_any_name_or_as_codes(check, files, name, spelt):
+    assert check(files(*TWO), labelled(name, [spelt[t] for t in SECOND]))["agree"]
+    report = check(files(*TWO), labelled(name, [spelt[1 - t] for t in SECOND]))
+    assert (report["different"], "threshold" in report["caveat"]) == (12, False)
+
+
+def test_a_column_that_is_or_may_be_the_truth_is_no_prediction(check, files, write):
+    paths = files(*TWO)
+    report = check(paths, labelled("label", [row[-1] for row in TWO[1]]))
+    assert (report["agree"], report["caveat"]) == (True, None)
+    bare = write(as_csv([row[:-1] for row in TWO[1]], [*"uvw"]), "bare.csv")
+    report = check([paths[0], bare], labelled("label", ["ba"[t] for t in SECOND]))
+    assert report["agree"]
+    assert "'label' was not compared" in report["caveat"]
+    assert "in 12 of 12 rows" in report["caveat"]
+
+
+def test_labels_by_another_threshold_are_told_apart(check, files):
+    least = min(b for _, b in Q)
+    report = check(files(*TWO), labelled("predict", ["ab"[b > least] for _, b in Q]))
+    assert not report["agree"]
+    assert report["caveat"].startswith("every probability agrees")
+    assert "threshold" in report["caveat"]
+
+
+def test_a_second_column_of_probabilities_is_compared_or_said_not_to_be(check, files):
+    rows = [[a, b / 2] for a, b in Q]
+    assert check(files(*TWO), as_csv(rows, ["a", "P_b"]))["different"] == 12
+    assert "'other'" in check(files(*TWO), as_csv(rows, ["a", "other"]))["caveat"]
+
+
+def test_a_ranking_may_be_headed_feature(check, files):
+    names = [[line[1]] for line in ranking()]
+    assert check(files(TRAIN, TEST), as_csv(names, ["feature"]))["agree"]
