@@ -68,7 +68,11 @@ class ManbVariants:
         r = {i: len(data.codings[i].levels) for i in self.fit.selected}
         least, most = min(r.values(), default=0), max(r.values(), default=0)
         strange = any(max(queries.codes[i], default=-1) >= r[i] for i in r)
-        gaps = strange or any(map(data.has_gaps, r))
+        comma = queries.table.heading.decimal_comma
+        gaps = (strange and data.missing_level) or any(
+            data.has_gaps(i) or r[i] in data.codings[i].codes(queries.columns[i], comma)
+            for i in r
+        )
         other = "missing-skipped" if data.missing_level else "missing-footnote"
         return [
             [(id, None) for id in _CLASS_PRIORS],
