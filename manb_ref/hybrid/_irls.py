@@ -6,7 +6,6 @@ intercept and the slopes of class j against class 0.
 """
 
 import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from operator import mul, sub
 
@@ -17,11 +16,10 @@ from ..manb._domain import (
     check_matrix,
     check_within,
 )
-from ._linear import Matrix, Vector, cholesky, dot, forward, solve
+from ._linear import Matrix, Vector, Watch, cholesky, dot, forward, solve
 from ._standard import Standardised
 
 MAX_STEPS = 50
-Watch = Callable[[range], Iterable[int]]
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,7 @@ def fit_logistic(
     inside, and reported in their own units. Without a ridge, a column that earlier
     ones span, to about five digits, is dropped. If the columns of `X` are measured
     from some `origin`, the coefficients are for them measured from 0. `watch` wraps
-    the loop, as a progress bar does.
+    the long loops, as a progress bar does.
 
     If some classes can be told apart perfectly, the best coefficients are infinite.
     The sign is a last step that gains nothing and yet moves the log odds a long
@@ -115,7 +113,7 @@ def fit_logistic(
     [0.333333, 6.0]
     """
     _check(X, Y, ridge)
-    Z = Standardised(X, origin)
+    Z = Standardised(X, origin, watch)
     Z = Z.without(redundant := redundant_columns(Z, ridge))
     beta = [[0.0] * len(Z.columns) for _ in Y[0][1:]]
     steps, settled = 0, False

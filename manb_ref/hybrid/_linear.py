@@ -2,12 +2,13 @@
 
 import math
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, repeat
 from operator import add, itemgetter, mul
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
+Watch = Callable[[range], Iterable[int]]  # wraps a long loop, as a progress bar does
 Picker = Callable[[Vector], Vector]  # gathers some rows of a column
 
 
@@ -54,12 +55,13 @@ class SparseMatrix:
     the product is not 0 are found once; every X'WX then visits only those.
     """
 
-    def __init__(self, columns: Matrix) -> None:
+    def __init__(self, columns: Matrix, watch: Watch = iter) -> None:
         self.columns, self.n = columns, len(columns[0])
         every = list(range(self.n))
         self.rows = [list(compress(every, column)) for column in columns]
         self.sparse: dict[tuple[int, int], tuple[Picker, Vector]] = {}
-        for a, u in enumerate(columns):
+        for a in watch(range(len(columns))):
+            u = columns[a]
             for b, v in enumerate(columns[: a + 1]):
                 rows = min(self.rows[a], self.rows[b], key=len)
                 if 2 * len(rows) <= self.n:

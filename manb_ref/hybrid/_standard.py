@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import mul
 from statistics import median_low
 
-from ._linear import Matrix, SparseMatrix, Vector
+from ._linear import Matrix, SparseMatrix, Vector, Watch
 from ._odds import ln_softmax
 
 
@@ -18,10 +18,15 @@ class Standardised:
     """
 
     def __init__(
-        self, X: Matrix, origin: Vector = (), dropped: Collection[int] = ()
+        self,
+        X: Matrix,
+        origin: Vector = (),
+        watch: Watch = iter,
+        dropped: Collection[int] = (),
     ) -> None:
         self.X, self.scales = X, [math.inf]  # which spares the intercept the ridge
         self.origin, self.shifts = origin or [0] * len(X[0]), [1.0]
+        self.watch = watch
         self.columns: list[Vector] = [[1.0] * len(X)]
         kept = [(a, x) for a, x in enumerate(zip(*X)) if a not in dropped]
         # Row a, times a class's coefficients, is its coefficient a in the units of X.
@@ -40,10 +45,12 @@ class Standardised:
 
     @cached_property
     def matrix(self) -> SparseMatrix:
-        return SparseMatrix(self.columns)
+        return SparseMatrix(self.columns, self.watch)
 
     def without(self, dropped: Collection[int]) -> "Standardised":
-        return Standardised(self.X, self.origin, dropped) if dropped else self
+        return (
+            Standardised(self.X, self.origin, self.watch, dropped) if dropped else self
+        )
 
     def to_original(self, beta: Matrix) -> list[list[float]]:
         return [[math.fsum(map(mul, t, b)) for t in self.conversion] for b in beta]

@@ -72,7 +72,7 @@ def train_hybrid(start: Fit) -> HybridFit:
         note(
             "lost class", f"--lr-missing drop leaves no row of the class {quoted(lost)}"
         )
-    watch = partial(track, label="logistic fit: step")
+    watch = partial(track, label="logistic fit:")
     logistic = fit_logistic(X, Y, settings.ridge, origin=lr.origin(), watch=watch)
     curable = not logistic.converged and not lost
     _warn(logistic, terms, _ridge_cure(X, terms, settings.ridge) if curable else "")
