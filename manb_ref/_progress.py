@@ -24,7 +24,8 @@ def _shown(items: Iterable[T], label: str, of: str) -> Iterator[T]:
         for done, item in enumerate(items):
             if time.monotonic() > due:
                 due = time.monotonic() + 0.2
-                print(f"\r{label} {done:,}{of}\x1b[K", end="", file=sys.stderr)
+                # The cursor goes back, so that an error replaces this line.
+                print(f"\r{label} {done:,}{of}\x1b[K", end="\r", file=sys.stderr)
             yield item
     finally:
         if due > first:

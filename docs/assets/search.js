@@ -11,8 +11,11 @@ let places; // undefined while they load, and null if they cannot
 // The words of a text, in one spelling: "Equation 6′" is the one word eq6'.
 function words(text) {
   const plain = text
-    .normalize("NFKC")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "") // accents
     .toLowerCase()
+    .replace(/([iy])z(?=[aei])/g, "$1s") // American spellings
+    .replace(/\((\d[\d.]*)\)/g, "$1")
     .replace(/[′’‘`ʹ]| ?\bprime\b/g, "'")
     .replace(/["”]/g, "''")
     .replace(/^''(.*)''$/, "$1")
@@ -65,7 +68,7 @@ function score(place, query) {
 }
 
 function find(text) {
-  const name = text.match(/^--[\w-]+/)?.[0] ?? text; // an option, without its value
+  const name = text.match(/^--[\w-]+|^\w+(?= ?=)/)?.[0] ?? text; // an option, without its value
   const stems = words(text).map((word) => word.replace(/(.{4,}?)(?:s|e|ed|ing|ion)$/, "$1"));
   const query = { text, name, stems, key: key(name) };
   if (!query.key) return [];

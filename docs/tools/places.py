@@ -9,6 +9,7 @@ from html import unescape
 HEADING = re.compile(r'<h(\d) id="([^"]+)">(.*?)<a class="headerlink".*?</h\d>', re.S)
 STEP = re.compile(r'<div id="(\w+)".*?"filename">(.*?)</span>(.*?)</div>', re.S)
 NAMED_ROW = re.compile(r"<tr>(\s*<td[^>]*>(<code.*?)</td>(.*?)</tr>)", re.S)
+MODELS = ("MANB", "NaiveBayes", "LogisticRegression", "Hybrid")
 
 
 def text_of(html):
@@ -51,6 +52,8 @@ def indexed(html, page):
             labels = re.findall(r'"eq">(.*?)</span>', heading[3])
             paths = re.findall(r'"filename">(manb_ref\S*\.' + section + ")<", body)
             method = title.split(".")[1:] if level == "4" else []
+            if title.startswith("model."):
+                method += [f"{model}.{method[0]}" for model in MODELS]
             names = [section, *map(text_of, labels), title, *method, *paths]
             add("section", section, title, names, body)
         for name, path, code in STEP.findall(body):

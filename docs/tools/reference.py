@@ -42,7 +42,7 @@ def _call(one, types):
         if not types:
             parameter = parameter.replace(annotation=parameter.empty)
         if parameter.name != "self":
-            arguments.append(str(parameter))
+            arguments.append(re.sub(r"<function .*>", "...", str(parameter)))
     result = ""
     if inspect.isfunction(one):
         result = " -> " + inspect.formatannotation(signature.return_annotation)
@@ -74,6 +74,7 @@ def _keywords(fields):
             meaning = f"{choices}: {meaning}"
         if field.default is not None:  # else the brackets say what None stands for
             meaning = re.sub(r" \([^()]*\)$", "", meaning)
+        meaning = meaning.replace("0,1,2", "`[0, 1, 2]`")
         meaning = re.sub(
             r"--([\w-]+)", lambda m: f"`{m[1].replace('-', '_')}`", meaning
         )

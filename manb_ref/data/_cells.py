@@ -50,6 +50,8 @@ def text_of(value: Any) -> str:
         return str(value)
     if value is None or type(value).__name__ == "NAType":
         return ""
+    if isinstance(value, bytes):
+        raise InputError(f"a cell holds bytes, {quote(value)}; decode them to text")
     if isinstance(value, Sized):
         raise InputError(f"a cell must be one value, not {quote(value)}")
     return "" if value != value else str(value)

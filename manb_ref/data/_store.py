@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from operator import itemgetter
 
+from .._progress import track
 from ._cells import tidy
 from ._column import Column, compacted, dictionary
 from ._records import BLANKS
@@ -157,7 +158,8 @@ class Store:
     def _shared(self) -> Iterator[Column]:
         """Each block is freed as its columns are cut out of it."""
         values = tuple(map(tidy, self.shared))[:256]  # any more have no code
-        for start in range(0, self.shared_width, _BLOCK):
+        starts = range(0, self.shared_width, _BLOCK)
+        for start in track(starts, "storing columns: block", len(starts)):
             block, n = (
                 b"".join(self.blocks.pop(0)),
                 min(_BLOCK, self.shared_width - start),

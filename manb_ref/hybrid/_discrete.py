@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 
 
 def g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
-    r"""mi: The likelihood-ratio test.
+    r"""mi: G², the likelihood-ratio test.
 
     $$
     G^2 = 2 n \, I(X; Y \mid Z), \qquad \mathrm{df} = (R - 1)(C - 1) L

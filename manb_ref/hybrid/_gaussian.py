@@ -123,7 +123,7 @@ def gaussian_mi_test(rho: float, n: int, z: int = 0) -> Outcome:
 
 
 def shrunk_gaussian_mi_test(covariance: Matrix, spread: Matrix, n: int) -> Outcome:
-    r"""mi-g-sh: The same, on covariances shrunk toward 0.
+    r"""mi-g-sh: The Gaussian test, on covariances shrunk toward 0.
 
     $$
     \lambda = \frac{n}{(n - 1)^3}

@@ -16,7 +16,7 @@ from ..manb._domain import (
     check_matrix,
     check_within,
 )
-from ._linear import Matrix, Vector, Watch, cholesky, dot, forward, solve
+from ._linear import Matrix, Vector, Watch, cholesky, dot, forward, solve, unwatched
 from ._standard import Standardised
 
 MAX_STEPS = 50
@@ -84,7 +84,7 @@ def fit_logistic(
     ridge: float = 0.0,
     *,
     origin: Vector = (),
-    watch: Watch = iter,
+    watch: Watch = unwatched,
 ) -> LogisticFit:
     r"""IRLS: The maximum-likelihood fit.
 
@@ -97,8 +97,8 @@ def fit_logistic(
     decrement is below $10^{-10}$ or 50 are done. Columns are centred and scaled
     inside, and reported in their own units. Without a ridge, a column that earlier
     ones span, to about five digits, is dropped. If the columns of `X` are measured
-    from some `origin`, the coefficients are for them measured from 0. `watch` wraps
-    the long loops, as a progress bar does.
+    from some `origin`, the coefficients are for them measured from 0. Each long loop
+    runs over `watch(loop, label)`, which can show progress.
 
     If some classes can be told apart perfectly, the best coefficients are infinite.
     The sign is a last step that gains nothing and yet moves the log odds a long
@@ -117,7 +117,7 @@ def fit_logistic(
     Z = Z.without(redundant := redundant_columns(Z, ridge))
     beta = [[0.0] * len(Z.columns) for _ in Y[0][1:]]
     steps, settled = 0, False
-    for _ in watch(range(MAX_STEPS)):
+    for _ in watch(range(MAX_STEPS), "logistic fit: step"):
         target, decrement = irls_step(Z, Y, beta, ridge)
         step = [list(map(sub, *rows)) for rows in zip(target, beta)]
         # With a ridge there is an optimum, however little is gained on the way to it.

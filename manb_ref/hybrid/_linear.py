@@ -8,8 +8,12 @@ from operator import add, itemgetter, mul
 
 Vector = Sequence[float]
 Matrix = Sequence[Vector]
-Watch = Callable[[range], Iterable[int]]  # wraps a long loop, as a progress bar does
+Watch = Callable[[range, str], Iterable[int]]  # wraps a long loop, given its label
 Picker = Callable[[Vector], Vector]  # gathers some rows of a column
+
+
+def unwatched(loop: range, label: str) -> range:
+    return loop
 
 
 def dot(u: Vector, v: Vector) -> float:
@@ -55,12 +59,12 @@ class SparseMatrix:
     the product is not 0 are found once; every X'WX then visits only those.
     """
 
-    def __init__(self, columns: Matrix, watch: Watch = iter) -> None:
-        self.columns, self.n = columns, len(columns[0])
+    def __init__(self, columns: Matrix, watch: Watch = unwatched) -> None:
+        self.columns, self.n, self.watch = columns, len(columns[0]), watch
         every = list(range(self.n))
         self.rows = [list(compress(every, column)) for column in columns]
         self.sparse: dict[tuple[int, int], tuple[Picker, Vector]] = {}
-        for a in watch(range(len(columns))):
+        for a in watch(range(len(columns)), "logistic fit: column"):
             u = columns[a]
             for b, v in enumerate(columns[: a + 1]):
                 rows = min(self.rows[a], self.rows[b], key=len)
@@ -92,7 +96,8 @@ class SparseMatrix:
     def gram(self, w: Vector) -> list[list[float]]:
         """The lower triangle of X'WX, where W is diagonal."""
         triangle = []
-        for a, u in enumerate(self.columns):
+        for a in self.watch(range(len(self.columns)), "logistic fit: column"):
+            u = self.columns[a]
             wu = [] if (a, a) in self.sparse else list(map(mul, w, u))
             triangle.append(
                 [

@@ -91,7 +91,7 @@ def naive_bayes_odds(prior_odds: float, ratios: Iterable[float]) -> float:
 
 
 def ln_naive_bayes_odds(ln_prior_odds: float, ln_ratios: Iterable[float]) -> float:
-    r"""Eq. 0.3′: The same, in logarithms.
+    r"""Eq. 0.3′: The log odds of naive Bayes.
 
     $$
     \ln \operatorname{odds}(Y = 1 \mid \mathbf{x}) = \ln \operatorname{odds}(Y = 1)
@@ -133,7 +133,7 @@ def hybrid_odds(
 def ln_hybrid_odds(
     beta: Sequence[float], f: Sequence[float], ln_ratios: Iterable[float]
 ) -> float:
-    r"""Eq. 0.4′: The same, in logarithms.
+    r"""Eq. 0.4′: The log odds of the hybrid.
 
     $$
     \ln \operatorname{odds}(C = 1 \mid \mathbf{e}, \mathbf{f})

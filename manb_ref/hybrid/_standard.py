@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import mul
 from statistics import median_low
 
-from ._linear import Matrix, SparseMatrix, Vector, Watch
+from ._linear import Matrix, SparseMatrix, Vector, Watch, unwatched
 from ._odds import ln_softmax
 
 
@@ -21,7 +21,7 @@ class Standardised:
         self,
         X: Matrix,
         origin: Vector = (),
-        watch: Watch = iter,
+        watch: Watch = unwatched,
         dropped: Collection[int] = (),
     ) -> None:
         self.X, self.scales = X, [math.inf]  # which spares the intercept the ridge

@@ -19,7 +19,7 @@ def enumerate_structures(
     r_T: int,
     priors: Sequence[Fraction],
 ) -> list[Fraction]:
-    r"""Witness: Visiting all the structures, one by one.
+    r"""Enumeration: Visiting all the structures, one by one.
 
     $$
     P_a(t \mid \mathbf{x}) \propto

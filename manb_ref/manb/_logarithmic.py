@@ -18,6 +18,7 @@ def ln_add(x: float, y: float) -> float:
 
     With the larger term factored out, $e^{y-x}$ lies in $[0, 1]$ and cannot
     overflow. `log1p` keeps a tiny second term that $1 + e^{y-x}$ would round away.
+    NumPy calls this `logaddexp`; over many terms, it is `logsumexp`.
 
     !!! warning "Differs from the printed appendix"
         As printed, lnAdd$(-\infty, -\infty)$ is NaN. It is $\ln(0 + 0) = -\infty$.

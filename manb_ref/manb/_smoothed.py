@@ -8,7 +8,7 @@ from ._domain import check_counts
 
 
 def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fraction:
-    r"""Smoothed Eq. 6: The same score, for any weight.
+    r"""Smoothed Eq. 6: The score with the arc, for any weight.
 
     $$
     \prod_{j} \frac{\prod_{k} a^{\overline{N_{ijk}}}}{(r_i a)^{\overline{N_{ij}}}},
@@ -35,7 +35,7 @@ def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fractio
 
 
 def ln_dirichlet_likelihood(counts: Counts, smoothing: float) -> float:
-    r"""Smoothed Eq. 6′: The same, in logarithms.
+    r"""Smoothed Eq. 6′: The smoothed score, in logarithms.
 
     $$
     \sum_{j} \left( \ln \frac{\Gamma(r_i a)}{\Gamma(N_{ij} + r_i a)}

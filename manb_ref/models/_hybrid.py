@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
 
 from .._messages import (
@@ -72,8 +71,7 @@ def train_hybrid(start: Fit) -> HybridFit:
         note(
             "lost class", f"--lr-missing drop leaves no row of the class {quoted(lost)}"
         )
-    watch = partial(track, label="logistic fit:")
-    logistic = fit_logistic(X, Y, settings.ridge, origin=lr.origin(), watch=watch)
+    logistic = fit_logistic(X, Y, settings.ridge, origin=lr.origin(), watch=track)
     curable = not logistic.converged and not lost
     _warn(logistic, terms, _ridge_cure(X, terms, settings.ridge) if curable else "")
     return HybridFit(

@@ -88,6 +88,7 @@ FIRST_HITS = {
         "equation 6'",
         "EQ6’",
         "Eq. (6')",
+        "Eq. (6)'",
         "6'",
         "eq 6 prime",
     ],
@@ -97,16 +98,28 @@ FIRST_HITS = {
     "hybrid.html#ln_hybrid_odds": ["Eq. 0.4'"],
     "hybrid.html#ln_hybrid_posterior": ["Eq. 0.4″", "eq 0.4''", 'eq 0.4"'],
     "hybrid.html#partition": ["Algorithm 1", "alg. 1"],
-    "manb.html#ln_add": ["lnAdd", "ln_add", "LNADD", "manb_ref.manb.ln_add()"],
+    "manb.html#ln_add": [
+        "lnAdd",
+        "ln_add",
+        "LNADD",
+        "manb_ref.manb.ln_add()",
+        "logsumexp",
+    ],
+    "hybrid.html#step-2-the-markov-boundary": ["Markov blanket"],
     "hybrid.html#fit_logistic": ["fit_logistic", "IRLS", "fit_logi"],
     "hybrid.html#_sweep": ["_sweep"],
     "manb.html#ln_train": ["ln_train"],
     "steps.html#cholesky": ["cholesky"],
-    "cli.html#options-arc-prior": ["--arc-prior", "arc_prior", "--arc-prior 1/2"],
+    "cli.html#options-arc-prior": [
+        "--arc-prior",
+        "arc_prior",
+        "--arc-prior 1/2",
+        "arc_prior=0.5",
+    ],
     "cli.html#options-ridge": ["--ridge", "ridge"],
     "cli.html#options-header": ["--no-header"],
     "reference.html#read_table": ["read_table"],
-    "reference.html#model-predict_proba": ["predict_proba"],
+    "reference.html#model-predict_proba": ["predict_proba", "MANB.predict_proba"],
     "reference.html#all-models-classes_": ["classes_"],
     "manb.html#why-logarithms": ["thousand predictors go below"],
 }
@@ -170,6 +183,22 @@ def test_enter_opens_the_first_hit_and_back_retraces_the_way(reader, page):
     reader.driver.back()
     reader.until("document.querySelector('#site-hits').hidden && scrollY == 3000")
     assert reader.driver.current_url.endswith(page)
+
+
+@pytest.mark.parametrize(
+    ("typed", "ours"),
+    [
+        ("naïve bayes", "naive Bayes"),
+        ("discretization", "discretisation"),
+        ("normalized mutual information", "normalised mutual information"),
+    ],
+)
+def test_accents_and_american_spellings_find_the_same(reader, typed, ours):
+    reader.open("index.html")
+    reader.type(ours)
+    hits = reader.hits()
+    reader.type(typed)
+    assert reader.hits()[0] == hits[0]
 
 
 def test_a_hit_opens_even_if_the_address_already_names_it(reader):

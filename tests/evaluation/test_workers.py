@@ -130,5 +130,6 @@ def test_the_dask_example_prints_what_one_process_finds(monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     printed = subprocess.check_output([sys.executable, "docs/examples/on_dask.py"])
-    report = evaluate(read_table("docs/examples/train.csv"), folds=10, repeats=3)
+    table = read_table("docs/examples/train.csv")
+    report = evaluate(table, levels=[0, 1, 2], folds=10, repeats=3)
     assert float(printed) == report["models"]["manb"]["auc"]

@@ -179,3 +179,8 @@ def test_a_pickled_model_holds_no_id_and_no_ignored_column(write, kind, width):
         saved = pickle.dumps(kind(id="who", ignore="town").fit(data))
         assert b"secret" not in saved
         assert len(pickle.loads(saved).predict(table)) == 8
+
+
+def test_bytes_are_refused_as_bytes():
+    with pytest.raises(InputError, match="holds bytes.*decode"):
+        MANB().fit([[b"0"], [b"1"]], ["no", "yes"])
