@@ -182,5 +182,5 @@ def test_a_pickled_model_holds_no_id_and_no_ignored_column(write, kind, width):
 
 
 def test_bytes_are_refused_as_bytes():
-    with pytest.raises(InputError, match="holds bytes.*decode"):
+    with pytest.raises(InputError, match=r"holds bytes.*decode"):
         MANB().fit([[b"0"], [b"1"]], ["no", "yes"])
