@@ -113,7 +113,8 @@ def networks():
         arcs = [(f, "C", "num") for f in parents] + [
             ("C", e, "accent") for e in children
         ]
-        return _svg(200, 192, title, _text(100, 12, title), _network(nodes, arcs))
+        above = min(y for _, y in nodes.values()) - 36
+        return _svg(200, 192, title, _text(100, above, title), _network(nodes, arcs))
 
     return _figure(
         "Naive Bayes models each feature given the class C. Logistic regression models "
