@@ -8,7 +8,7 @@ import pytest
 from manb_ref import MANB, read_table
 from manb_ref.verify import trace
 
-pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::manb_ref.Note")]
 
 
 @pytest.mark.parametrize(

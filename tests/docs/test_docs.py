@@ -52,6 +52,7 @@ def test_python_examples_print_what_they_show(page, monkeypatch):
 
 @having("console")
 @pytest.mark.skipif(os.name != "posix", reason="the transcripts are a Unix shell's")
+@pytest.mark.slow
 def test_transcripts_print_what_they_show(page, tmp_path):
     for folder in ("docs", "manb_ref"):
         (tmp_path / folder).symlink_to(ROOT / folder)
@@ -116,6 +117,7 @@ def test_the_sample_files_come_from_their_generator():
     assert {name: (ROOT / "docs/examples" / name).read_text() for name in made} == made
 
 
+@pytest.mark.slow
 def test_the_site_builds_strictly_and_loads_nothing_from_the_network(built):
     # The build fails on an equation that lacks a formula, an example or a test.
     site = "".join(
