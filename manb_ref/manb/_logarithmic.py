@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 
-from ._counting import Counts
+from ._counting import Counts, pooled
 from ._domain import check_counts, check_length, check_within, not_logarithms
 
 
@@ -251,9 +251,9 @@ def ln_likelihood_independent(counts: Counts, lnfact: Sequence[float]) -> float:
     7560.0
     """
     check_counts(counts)
-    pooled = list(map(sum, zip(*counts)))
-    r_i, N_i = len(pooled), sum(pooled)
+    together = pooled(counts)
+    r_i, N_i = len(together), sum(together)
     terms = [lnfact[r_i - 1], -lnfact[N_i + r_i - 1]]
-    for N_ik in pooled:
+    for N_ik in together:
         terms.append(lnfact[N_ik])
     return math.fsum(terms)
