@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import factorial
 from typing import cast
 
-from ._counting import Counts
+from ._counting import Counts, pooled
 from ._domain import check_all, check_counts, check_each, check_length, check_within
 from ._estimates import Real
 
@@ -166,7 +166,7 @@ def likelihood_independent(counts: Counts) -> Fraction:
     Fraction(1, 7560)
     """
     check_counts(counts)
-    pooled = [sum(column) for column in zip(*counts)]
-    r_i, N_i = len(pooled), sum(pooled)
+    together = pooled(counts)
+    r_i, N_i = len(together), sum(together)
     p = Fraction(factorial(r_i - 1), factorial(N_i + r_i - 1))
-    return p * math.prod(factorial(N_ik) for N_ik in pooled)
+    return p * math.prod(factorial(N_ik) for N_ik in together)

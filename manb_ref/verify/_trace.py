@@ -9,7 +9,7 @@ from ..hybrid import LogisticFit
 from ..hybrid._algorithm import ln_nb_factors, lr_scores
 from ..manb import conditional_estimate, marginal_estimate
 from ..manb._algorithm import Learnt
-from ..manb._counting import Counts
+from ..manb._counting import Counts, pooled
 from ..models._classifiers import Classifier, fit_of, queries_for
 from ..models._conventions import conventions
 from ..models._fit import Fit
@@ -87,7 +87,7 @@ def _manb(fit: ManbFit, queries: Queries | None) -> Values:
         for key, read in TABLES.items():
             values[key][fit.data.names[i]] = read(counts, prior, learnt, a)
         if a == 1 and (r_i := len(counts[0])):
-            for row in [*counts, list(map(sum, zip(*counts)))]:
+            for row in [*counts, pooled(counts)]:
                 used.update(row, (r_i - 1, sum(row) + r_i - 1))
     values["lnfact"] = {str(w): fit.lnfact[w] for w in sorted(used)}
     if queries is not None:
