@@ -3,18 +3,18 @@
 The equations are in `manb_ref.manb` and `manb_ref.hybrid`, one function each.
 """
 
-from ._messages import (
+from .data import Table, read_table
+from .evaluation import evaluate
+from .messages import (
     InputError,
     Note,
     RedundantColumnWarning,
     SearchCycleWarning,
     SeparationWarning,
 )
-from .data import Table, read_table
-from .evaluation import evaluate
 from .models import MANB, Hybrid, LogisticRegression, NaiveBayes
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "MANB",
     "Hybrid",

@@ -3,8 +3,7 @@
 import math
 from fractions import Fraction
 
-from ._counting import Counts
-from ._domain import check_counts
+from .estimates import Counts
 
 
 def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fraction:
@@ -26,11 +25,10 @@ def dirichlet_likelihood(counts: Counts, smoothing: Fraction | float) -> Fractio
     >>> dirichlet_likelihood([[2, 0]], 0.5)  # 1/2 x 3/2 over 1 x 2
     Fraction(3, 8)
     """
-    check_counts(counts, smoothing)
     a, p = Fraction(str(smoothing)), Fraction(1)
-    for row in counts:
-        rising = math.prod(_rising(a, N_ijk) for N_ijk in row)
-        p *= rising / _rising(len(row) * a, sum(row))
+    for row in counts:  # class j
+        r_i, N_ij = len(row), sum(row)
+        p *= math.prod(rising(a, N_ijk) for N_ijk in row) / rising(r_i * a, N_ij)
     return p
 
 
@@ -48,15 +46,15 @@ def ln_dirichlet_likelihood(counts: Counts, smoothing: float) -> float:
     >>> round(math.exp(ln_dirichlet_likelihood([[2, 0]], 0.5)), 6)
     0.375
     """
-    check_counts(counts, smoothing)
     a, terms = smoothing, []
-    for row in counts:
-        terms += [math.lgamma(len(row) * a), -math.lgamma(sum(row) + len(row) * a)]
-        for N_ijk in row:
-            terms.append(math.lgamma(N_ijk + a) - math.lgamma(a))
+    for row in counts:  # class j
+        r_i, N_ij = len(row), sum(row)
+        terms += [math.lgamma(r_i * a) - math.lgamma(N_ij + r_i * a)]
+        terms += [math.lgamma(N_ijk + a) - math.lgamma(a) for N_ijk in row]
     return math.fsum(terms)
 
 
-def _rising(a: Fraction, N: int) -> Fraction:
+def rising(a: Fraction, N: int) -> Fraction:
+    """a (a + 1) ... (a + N - 1), over one denominator so that it is reduced only once."""
     top, step = a.as_integer_ratio()
     return Fraction(math.prod(range(top, top + N * step, step)), step**N)

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from ._domain import check_counts
-
 Real = TypeVar("Real", float, Fraction)
+Counts = Sequence[Sequence[int]]  # N_ijk for one predictor i, by class j and value k
 
 
 def conditional_estimate(
@@ -32,14 +31,11 @@ def conditional_estimate(
     4/7 2/7 1/7
     1/6 1/3 1/2
     """
-    check_counts(counts, smoothing, least=0)
-    table = []
-    for row in counts:
-        r_i, N_ij, estimates = len(row), sum(row), []
-        for N_ijk in row:
-            estimates.append((N_ijk + smoothing) / (N_ij + r_i * smoothing))
-        table.append(estimates)
-    return table
+    a, r_i = smoothing, len(counts[0])
+    return [
+        [(N_ijk + a) / (N_ij + r_i * a) for N_ijk in row]
+        for row, N_ij in zip(counts, map(sum, counts))
+    ]
 
 
 def marginal_estimate(
@@ -60,12 +56,9 @@ def marginal_estimate(
     >>> marginal_estimate([[3, 1, 0], [0, 1, 2]])
     [0.4, 0.3, 0.3]
     """
-    check_counts(counts, smoothing, least=0)
-    pooled: list[Any] = list(map(sum, zip(*counts)))
-    r_i, N_i, estimates = len(pooled), sum(pooled), []
-    for N_ik in pooled:
-        estimates.append((N_ik + smoothing) / (N_i + r_i * smoothing))
-    return estimates
+    together = pooled(counts)
+    a, r_i, N_i = smoothing, len(together), sum(together)
+    return [(N_ik + a) / (N_i + r_i * a) for N_ik in together]
 
 
 def class_prior(class_counts: Sequence[Real], *, smoothing: Any = 1) -> list[Real]:
@@ -85,6 +78,10 @@ def class_prior(class_counts: Sequence[Real], *, smoothing: Any = 1) -> list[Rea
     >>> class_prior([Fraction(4), Fraction(3)])
     [Fraction(5, 9), Fraction(4, 9)]
     """
-    check_counts([class_counts], smoothing, name="class_counts")
-    r_T, N = len(class_counts), sum(class_counts)
-    return [(N_t + smoothing) / (N + r_T * smoothing) for N_t in class_counts]
+    a, r_T, N = smoothing, len(class_counts), sum(class_counts)
+    return [(N_t + a) / (N + r_T * a) for N_t in class_counts]
+
+
+def pooled(counts: Sequence[Sequence[Any]]) -> list[Any]:
+    """N_i*k: the counts of all classes together."""
+    return list(map(sum, zip(*counts)))

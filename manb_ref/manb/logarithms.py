@@ -4,8 +4,12 @@ import math
 from array import array
 from collections.abc import Iterable, Sequence
 
-from ._counting import Counts, pooled
-from ._domain import check_counts, check_length, check_within, not_logarithms
+from .estimates import Counts, pooled
+
+
+def ln(p: float) -> float:
+    """The natural logarithm, with ln 0 = -inf."""
+    return math.log(p) if p else -math.inf
 
 
 def ln_add(x: float, y: float) -> float:
@@ -49,7 +53,6 @@ def lnfact_table(m: int) -> "array[float]":
     >>> [round(math.exp(entry)) for entry in lnfact_table(5)]
     [1, 1, 2, 6, 24, 120]
     """
-    check_within("m", m, 0, math.inf)
     lnfact = array("d", [0.0])
     for w in range(1, m + 1):
         lnfact.append(lnfact[w - 1] + math.log(w))
@@ -96,9 +99,7 @@ def ln_posterior(
     >>> [round(math.exp(v) * 4421, 6) for v in ln_posterior(ln_x, ln_t)]
     [1125.0, 3296.0]
     """
-    check_length("ln_priors", ln_priors, len(ln_likelihoods))
-    check_within("the least of ln_priors", min(ln_priors), -math.inf, 0)
-    joints = [x + t for x, t in zip(ln_likelihoods, ln_priors)]
+    joints = [ln_x + ln_t for ln_x, ln_t in zip(ln_likelihoods, ln_priors)]
     largest = max(joints)
     joints = [joint - largest for joint in joints]
     denominator = ln_denom(joints)
@@ -144,8 +145,6 @@ def ln_averaged_estimate(
     >>> round(math.exp(ln_averaged_estimate(*terms)) * 13, 6)
     6.0
     """
-    if ln_arc > 0 or ln_conditional > 0 or ln_no_arc > 0 or ln_marginal > 0:
-        raise not_logarithms(**locals())
     return ln_add(ln_arc + ln_conditional, ln_no_arc + ln_marginal)
 
 
@@ -167,11 +166,7 @@ def ln_arc_posterior(ln_dependent: float, ln_independent: float, prior: float) -
     >>> round(math.exp(ln_arc_posterior(dep, indep, prior=0.5)) * 26, 6)
     21.0
     """
-    check_within("prior", prior)
-    if ln_dependent > 1e-6 and ln_independent > 1e-6:
-        raise not_logarithms(ln_dependent=ln_dependent, ln_independent=ln_independent)
-    arc = ln_dependent + (math.log(prior) if prior > 0 else -math.inf)
-    no_arc = ln_independent + (math.log1p(-prior) if prior < 1 else -math.inf)
+    arc, no_arc = ln_dependent + ln(prior), ln_independent + ln(1 - prior)
     return arc - ln_add(arc, no_arc)
 
 
@@ -200,11 +195,7 @@ def ln_no_arc_posterior(
     >>> round(math.exp(ln_no_arc_posterior(dep, indep, prior=0.5)) * 26, 6)
     5.0
     """
-    check_within("prior", prior)
-    if ln_dependent > 1e-6 and ln_independent > 1e-6:
-        raise not_logarithms(ln_dependent=ln_dependent, ln_independent=ln_independent)
-    arc = ln_dependent + (math.log(prior) if prior > 0 else -math.inf)
-    no_arc = ln_independent + (math.log1p(-prior) if prior < 1 else -math.inf)
+    arc, no_arc = ln_dependent + ln(prior), ln_independent + ln(1 - prior)
     return no_arc - ln_add(arc, no_arc)
 
 
@@ -225,13 +216,11 @@ def ln_likelihood_dependent(counts: Counts, lnfact: Sequence[float]) -> float:
     >>> round(1 / math.exp(ln_p), 6)
     1800.0
     """
-    check_counts(counts)
-    terms: list[float] = []
-    for row in counts:
+    terms = []
+    for row in counts:  # class j
         r_i, N_ij = len(row), sum(row)
-        terms += lnfact[r_i - 1], -lnfact[N_ij + r_i - 1]
-        for N_ijk in row:
-            terms.append(lnfact[N_ijk])
+        terms += [lnfact[r_i - 1], -lnfact[N_ij + r_i - 1]]
+        terms += [lnfact[N_ijk] for N_ijk in row]
     return math.fsum(terms)
 
 
@@ -250,10 +239,8 @@ def ln_likelihood_independent(counts: Counts, lnfact: Sequence[float]) -> float:
     >>> round(1 / math.exp(ln_p), 6)
     7560.0
     """
-    check_counts(counts)
     together = pooled(counts)
     r_i, N_i = len(together), sum(together)
     terms = [lnfact[r_i - 1], -lnfact[N_i + r_i - 1]]
-    for N_ik in together:
-        terms.append(lnfact[N_ik])
+    terms += [lnfact[N_ik] for N_ik in together]
     return math.fsum(terms)

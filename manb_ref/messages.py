@@ -32,11 +32,9 @@ class InputError(_Message, ValueError):
 class Note(_Message, UserWarning):
     """Something the user should know about a result that was still produced."""
 
-    kind = ""  # the same for notes that differ only in their particulars
-
 
 class SeparationWarning(Note):
-    """The classes can be told apart perfectly, so no finite logistic fit is best."""
+    """Under `ridge=0`, the classes can be told apart so well that no finite fit is best."""
 
 
 class RedundantColumnWarning(Note):
@@ -51,20 +49,13 @@ class SearchCycleWarning(Note):
 _collected: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
 
 
-def note(kind: str, message: str, category: type[Note] = Note) -> None:
+def note(message: str, category: type[Note] = Note) -> None:
     """Warn, unless a caller is collecting notes."""
-    warning = category(message)
-    warning.kind = kind
-    give(warning)
-
-
-def give(warning: Note) -> None:
-    """Pass on a note that is already made."""
     notes = _collected.get()
     if notes is None:
-        warnings.warn(warning, stacklevel=3)
+        warnings.warn(category(message), stacklevel=3)
     else:
-        notes.append(warning)
+        notes.append(category(message))
 
 
 @contextmanager
@@ -96,4 +87,5 @@ def quoted(texts: Iterable[object], most: int = 5) -> str:
 
 
 def plural(count: int, noun: str) -> str:
+    """The count and its noun."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

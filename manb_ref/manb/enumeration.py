@@ -5,11 +5,6 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import product
 
-from .._messages import InputError
-from ._domain import check_manb, check_problem
-
-MAX_PREDICTORS = 12
-
 
 def enumerate_structures(
     rows: Sequence[Sequence[int | None]],
@@ -42,24 +37,20 @@ def enumerate_structures(
     >>> enumerate_structures(rows, labels, [2, 1], [3, 2], 2, priors)
     [Fraction(1125, 4421), Fraction(3296, 4421)]
     """
-    if len(r) > MAX_PREDICTORS:
-        raise InputError(f"the enumeration's limit is {MAX_PREDICTORS} predictors")
-    check_manb(r, priors, "priors")
-    check_problem(rows, labels, [query], r, r_T)
     joints = [Fraction(0)] * r_T
     for t, arcs in product(range(r_T), product([False, True], repeat=len(r))):
         classes = [*labels, t]
-        p = _one_by_one(((None, c) for c in classes), r_T)
+        p = one_by_one(((None, c) for c in classes), r_T)
         for i, arc in enumerate(arcs):
             parents = classes if arc else [None] * len(classes)
             values = [row[i] for row in [*rows, query]]
             p *= priors[i] if arc else 1 - priors[i]
-            p *= _one_by_one(zip(parents, values), r[i])
+            p *= one_by_one(zip(parents, values), r[i])
         joints[t] += p
     return [joint / sum(joints) for joint in joints]
 
 
-def _one_by_one(draws: Iterable[tuple[int | None, int | None]], r: int) -> Fraction:
+def one_by_one(draws: Iterable[tuple[int | None, int | None]], r: int) -> Fraction:
     """The chance of these (urn, value) draws, by Laplace's rule of succession."""
     seen: Counter[object] = Counter()
     numerator = denominator = 1

@@ -8,10 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import getitem
 from typing import NamedTuple
 
-from ._counting import Counts, Rows, count, gaps_last, pooled
-from ._domain import check_manb, check_problem
-from ._estimates import class_prior, conditional_estimate, marginal_estimate
-from ._logarithmic import (
+from .estimates import (
+    Counts,
+    class_prior,
+    conditional_estimate,
+    marginal_estimate,
+    pooled,
+)
+from .logarithms import (
     ln_arc_posterior,
     ln_averaged_estimate,
     ln_case_likelihood,
@@ -21,8 +25,9 @@ from ._logarithmic import (
     ln_posterior,
     lnfact_table,
 )
-from ._smoothed import ln_dirichlet_likelihood
+from .smoothed import ln_dirichlet_likelihood
 
+Rows = Sequence[Sequence[int | None]]  # a code for each predictor, or None for a gap
 LnTable = Sequence[Sequence[float]]  # ln P_a(x_i | t), by class and value
 
 
@@ -65,17 +70,29 @@ def classify(
     >>> [round(p * 4421, 6) for p in P]
     [1125.0, 3296.0]
     """
-    check_manb(r, arc_priors)
-    check_problem(rows, labels, queries, r, r_T)
     N_t, N_ijk = count(rows, labels, r, r_T)
     lnfact = lnfact_table(len(rows) + max(r, default=0))
     tables = [
         ln_train(counts, prior, lnfact, smoothing).ln_table  # Eq. 3′ to 7′
         for counts, prior in zip(N_ijk, arc_priors)
     ]
-    likelihoods = ln_likelihoods(tables, r_T, gaps_last(queries, r))  # Eq. 2′
-    ln_p = ln_posteriors(likelihoods, class_prior(N_t, smoothing=smoothing))  # Eq. 1′
-    return [[math.exp(value) for value in row] for row in ln_p]
+    ln_P_t = [math.log(P) for P in class_prior(N_t, smoothing=smoothing)]
+    ln_P_x = ln_likelihoods(tables, r_T, gaps_last(queries, r))  # Eq. 2′
+    return [list(map(math.exp, ln_posterior(x, ln_P_t))) for x in ln_P_x]  # Eq. 1′
+
+
+def count(
+    rows: Rows, labels: Sequence[int], r: Sequence[int], r_T: int
+) -> tuple[list[int], list[list[list[int]]]]:
+    """N_t, the rows in each class, and each predictor's N_ijk. A gap is not counted."""
+    N_t = [0] * r_T
+    N_ijk = [[[0] * r_i for _ in range(r_T)] for r_i in r]
+    for row, j in zip(rows, labels):
+        N_t[j] += 1
+        for i, k in enumerate(row):
+            if k is not None:
+                N_ijk[i][j][k] += 1
+    return N_t, N_ijk
 
 
 def ln_train(
@@ -90,21 +107,20 @@ def ln_train(
         independent = ln_dirichlet_likelihood([pooled(counts)], smoothing)
     arc = ln_arc_posterior(dependent, independent, prior)  # Eq. 4′
     no_arc = ln_no_arc_posterior(dependent, independent, prior)  # Eq. 5′
-    table = ln_table(counts, arc, no_arc, smoothing)
+    marginal = marginal_estimate(counts, smoothing=smoothing)
+    table = [
+        [
+            ln_averaged_estimate(arc, math.log(p), no_arc, math.log(m))  # Eq. 3′
+            for p, m in zip(conditional, marginal)
+        ]
+        for conditional in conditional_estimate(counts, smoothing=smoothing)
+    ]
     return Learnt(dependent, independent, arc, no_arc, table)
 
 
-def ln_table(
-    counts: Counts, ln_arc: float, ln_no_arc: float, smoothing: float = 1
-) -> LnTable:
-    """ln P_a(x_i | t) for each class and value."""
-    ln_marginal = list(map(math.log, marginal_estimate(counts, smoothing=smoothing)))
-    table = conditional_estimate(counts, smoothing=smoothing)
-    for row in table:  # each conditional estimate gives way to its average
-        for k, ln_m in enumerate(ln_marginal):
-            ln_c = math.log(row[k])
-            row[k] = ln_averaged_estimate(ln_arc, ln_c, ln_no_arc, ln_m)  # Eq. 3′
-    return table
+def gaps_last(rows: Rows, r: Sequence[int]) -> list[list[int]]:
+    """The rows with r_i in place of None, so that a gap can be looked up in a table."""
+    return [[r_i if k is None else k for k, r_i in zip(row, r)] for row in rows]
 
 
 def ln_likelihoods(
@@ -117,11 +133,3 @@ def ln_likelihoods(
     by_class = [[(*table[t], 0.0) for table in tables] for t in range(r_T)]
     for x in queries:  # getitem picks the entry x_i of each predictor i
         yield [ln_case_likelihood(map(getitem, c, x)) for c in by_class]  # Eq. 2′
-
-
-def ln_posteriors(
-    likelihoods: Iterable[Sequence[float]], P_t: Sequence[float]
-) -> list[list[float]]:
-    """ln P_a(t | x) for each query and class."""
-    ln_prior = [math.log(p) for p in P_t]
-    return [ln_posterior(row, ln_prior) for row in likelihoods]  # Eq. 1′

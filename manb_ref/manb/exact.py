@@ -1,14 +1,12 @@
-"""MANB whole, in fractions: the steps of `_algorithm.py`, without rounding."""
+"""MANB whole, in fractions: the steps of `algorithm.py`, without rounding."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from operator import getitem
 from typing import NamedTuple
 
-from ._counting import Counts, Rows, count, gaps_last, pooled
-from ._domain import check_manb, check_problem
-from ._estimates import class_prior, conditional_estimate, marginal_estimate
-from ._exponent import (
+from .algorithm import Rows, count, gaps_last
+from .equations import (
     arc_posterior,
     averaged_estimate,
     case_likelihood,
@@ -17,9 +15,16 @@ from ._exponent import (
     no_arc_posterior,
     posterior,
 )
-from ._smoothed import dirichlet_likelihood
+from .estimates import (
+    Counts,
+    class_prior,
+    conditional_estimate,
+    marginal_estimate,
+    pooled,
+)
+from .smoothed import dirichlet_likelihood
 
-Table = Sequence[Sequence[Fraction]]  # by class and value
+ExactTable = Sequence[Sequence[Fraction]]  # by class and value
 
 
 class Worked(NamedTuple):
@@ -29,9 +34,9 @@ class Worked(NamedTuple):
     independent: Fraction
     arc: Fraction
     no_arc: Fraction
-    conditional: Table
+    conditional: ExactTable
     marginal: Sequence[Fraction]
-    table: Table  # P_a(x_i | t)
+    table: ExactTable  # P_a(x_i | t)
 
 
 def classify_exact(
@@ -59,8 +64,6 @@ def classify_exact(
     >>> classify_exact(rows, labels, [[2, 1]], r=[3, 2], r_T=2, arc_priors=[0.5, 0.5])
     [[Fraction(1125, 4421), Fraction(3296, 4421)]]
     """
-    check_manb(r, arc_priors)
-    check_problem(rows, labels, queries, r, r_T)
     N_t, N_ijk = count(rows, labels, r, r_T)
     a = Fraction(str(smoothing))
     tables = [
@@ -93,7 +96,7 @@ def train(counts: Counts, prior: Fraction, smoothing: Fraction) -> Worked:
 
 
 def likelihoods(
-    tables: Sequence[Table], r_T: int, queries: Iterable[Sequence[int]]
+    tables: Sequence[ExactTable], r_T: int, queries: Iterable[Sequence[int]]
 ) -> Iterator[list[Fraction]]:
     """P_a(x | t) for each query and class. A gap has the code r_i, and the factor 1."""
     by_class = [[(*table[t], Fraction(1)) for table in tables] for t in range(r_T)]

@@ -1,14 +1,11 @@
 """Eq. 1-7 as printed. With `Fraction` arguments every result is exact."""
 
-import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import factorial
+from math import factorial, prod
 from typing import cast
 
-from ._counting import Counts, pooled
-from ._domain import check_all, check_counts, check_each, check_length, check_within
-from ._estimates import Real
+from .estimates import Counts, Real, pooled
 
 
 def posterior(likelihoods: Sequence[Real], priors: Sequence[Real]) -> list[Real]:
@@ -27,9 +24,7 @@ def posterior(likelihoods: Sequence[Real], priors: Sequence[Real]) -> list[Real]
     >>> posterior([F(45, 676), F(206, 845)], [F(5, 9), F(4, 9)])
     [Fraction(1125, 4421), Fraction(3296, 4421)]
     """
-    check_length("priors", priors, len(likelihoods))
-    check_each("likelihoods and priors", [*likelihoods, *priors], 0, math.inf)
-    joints = [p_x * p_t for p_x, p_t in zip(likelihoods, priors)]
+    joints = [P_x * P_t for P_x, P_t in zip(likelihoods, priors)]
     denominator = sum(joints)
     return [joint / denominator for joint in joints]
 
@@ -51,8 +46,7 @@ def case_likelihood(factors: Iterable[Real]) -> Real:
     >>> case_likelihood([F(6, 13), F(103, 195)])  # aa and y, given yes
     Fraction(206, 845)
     """
-    check_each("factors", factors := list(factors), 0, math.inf)
-    return cast(Real, math.prod(factors))
+    return cast(Real, prod(factors))
 
 
 def averaged_estimate(
@@ -74,7 +68,6 @@ def averaged_estimate(
     >>> averaged_estimate(F(21, 26), F(1, 2), F(5, 26), F(3, 10))  # aa, yes
     Fraction(6, 13)
     """
-    check_all(0, 1, arc=arc, conditional=conditional, no_arc=no_arc, marginal=marginal)
     return arc * conditional + no_arc * marginal
 
 
@@ -95,10 +88,7 @@ def arc_posterior(dependent: Real, independent: Real, prior: Real) -> Real:
     >>> arc_posterior(F(1, 1800), F(1, 7560), prior=F(1, 2))
     Fraction(21, 26)
     """
-    check_all(0, math.inf, dependent=dependent, independent=independent)
-    check_within("prior", prior)
-    arc, no_arc = dependent * prior, independent * (1 - prior)
-    return arc / (arc + no_arc)
+    return dependent * prior / (dependent * prior + independent * (1 - prior))
 
 
 def no_arc_posterior(dependent: Real, independent: Real, prior: Real) -> Real:
@@ -117,10 +107,7 @@ def no_arc_posterior(dependent: Real, independent: Real, prior: Real) -> Real:
     >>> no_arc_posterior(F(1, 1800), F(1, 7560), prior=F(1, 2))
     Fraction(5, 26)
     """
-    check_all(0, math.inf, dependent=dependent, independent=independent)
-    check_within("prior", prior)
-    arc, no_arc = dependent * prior, independent * (1 - prior)
-    return no_arc / (arc + no_arc)
+    return independent * (1 - prior) / (dependent * prior + independent * (1 - prior))
 
 
 def likelihood_dependent(counts: Counts) -> Fraction:
@@ -141,12 +128,11 @@ def likelihood_dependent(counts: Counts) -> Fraction:
     >>> likelihood_dependent([[3, 1, 0], [0, 1, 2]])
     Fraction(1, 1800)
     """
-    check_counts(counts)
     p = Fraction(1)
-    for row in counts:
+    for row in counts:  # class j
         r_i, N_ij = len(row), sum(row)
         p *= Fraction(factorial(r_i - 1), factorial(N_ij + r_i - 1))
-        p *= math.prod(factorial(N_ijk) for N_ijk in row)
+        p *= prod(factorial(N_ijk) for N_ijk in row)
     return p
 
 
@@ -165,8 +151,7 @@ def likelihood_independent(counts: Counts) -> Fraction:
     >>> likelihood_independent([[3, 1, 0], [0, 1, 2]])
     Fraction(1, 7560)
     """
-    check_counts(counts)
     together = pooled(counts)
     r_i, N_i = len(together), sum(together)
     p = Fraction(factorial(r_i - 1), factorial(N_i + r_i - 1))
-    return p * math.prod(factorial(N_ik) for N_ik in together)
+    return p * prod(factorial(N_ik) for N_ik in together)
