@@ -9,9 +9,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from ..manb._domain import check_all
-from ._information import Cells, conditional_mutual_information, margins
-from ._tails import ln_chi_square_tail
+from .information import Cells, conditional_mutual_information, margins
+from .tails import ln_chi_square_tail
 
 
 class Outcome(NamedTuple):
@@ -38,9 +37,8 @@ def g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(G2, 4), df, round(math.exp(ln_p), 4)
     (6.7881, 2, 0.0336)
     """
-    check_all(1, math.inf, R=R, C=C, L=L)
     G2 = 2 * sum(cells.values()) * conditional_mutual_information(cells)
-    return _chi_square(G2, (R - 1) * (C - 1) * L)
+    return chi_square(G2, (R - 1) * (C - 1) * L)
 
 
 def pearson_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
@@ -59,14 +57,13 @@ def pearson_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(pearson_test(cells, R=3, C=2, L=1).statistic * 24, 6)
     119.0
     """
-    check_all(1, math.inf, R=R, C=C, L=L)
     N_xz, N_yz, N_z = margins(cells)
     X2 = math.fsum(
         N * (N * N_z[z] - N_xz[x, z] * N_yz[y, z]) / (N_xz[x, z] * N_yz[y, z])
         for (x, y, z), N in cells.items()
         if N
     )
-    return _chi_square(max(0.0, X2), (R - 1) * (C - 1) * L)
+    return chi_square(max(0.0, X2), (R - 1) * (C - 1) * L)
 
 
 def adjusted_g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
@@ -83,7 +80,7 @@ def adjusted_g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> adjusted_g_squared_test(cells, R=3, C=2, L=1)  # 7 rows, not 30
     Outcome(statistic=0.0, df=2, ln_p=0.0)
     """
-    return _adjusted(g_squared_test, cells, R, C, L)
+    return adjusted(g_squared_test, cells, R, C, L)
 
 
 def adjusted_pearson_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
@@ -101,7 +98,7 @@ def adjusted_pearson_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(X2 * 24, 6), df  # the unused fourth level adds no df
     (1190.0, 2)
     """
-    return _adjusted(pearson_test, cells, R, C, L)
+    return adjusted(pearson_test, cells, R, C, L)
 
 
 def shrunk_g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
@@ -121,13 +118,12 @@ def shrunk_g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     >>> round(shrunk_g_squared_test(cells, R=3, C=2, L=1).statistic, 4)
     53.1046
     """
-    check_all(1, math.inf, R=R, C=C, L=L)
     N_xz, N_yz, N_z = margins(cells)
     n, K = sum(cells.values()), R * C * L
     squares = sum(N * N for N in cells.values())
     top, bottom = (n * n - squares) * K, (n - 1) * (squares * K - n * n)
     if top >= bottom:  # lambda is 1, and q is uniform
-        return _chi_square(0.0, (R - 1) * (C - 1) * L)
+        return chi_square(0.0, (R - 1) * (C - 1) * L)
     lam = top / bottom
 
     def q_ln_q(counts: Iterable[int], width: int) -> float:
@@ -140,23 +136,23 @@ def shrunk_g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     information = q_ln_q(cells.values(), 1) + q_ln_q(N_z.values(), R * C)
     information -= q_ln_q(N_xz.values(), C) + q_ln_q(N_yz.values(), R)
     G2 = 2 * n * information if information > 1e-14 else 0.0  # else only rounding
-    return _chi_square(G2, (R - 1) * (C - 1) * L)
+    return chi_square(G2, (R - 1) * (C - 1) * L)
 
 
-def _chi_square(statistic: float, df: int) -> Outcome:
+def chi_square(statistic: float, df: int) -> Outcome:
     return Outcome(statistic, df, ln_chi_square_tail(statistic, df))
 
 
-def _adjusted(
+def adjusted(
     test: Callable[[Cells, int, int, int], Outcome],
     cells: Cells,
     R: int,
     C: int,
     L: int,
 ) -> Outcome:
-    check_all(1, math.inf, R=R, C=C, L=L)
+    """A test with the two rules of `mi-adf`."""
     N_xz, N_yz, _ = margins(cells)
     R_z, C_z = Counter(z for _, z in N_xz), Counter(z for _, z in N_yz)
     df = sum((R_z[z] - 1) * (C_z[z] - 1) for z in R_z)
     enough = sum(cells.values()) >= 5 * R * C * L
-    return _chi_square(test(cells, R, C, L).statistic if enough else 0.0, df)
+    return chi_square(test(cells, R, C, L).statistic if enough else 0.0, df)

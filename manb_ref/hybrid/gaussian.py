@@ -1,15 +1,17 @@
 """Four tests of independence for numeric features, from a partial correlation.
 
-Matrices list X first, then the class Y (coded 1, 2, ...), then the z variables of Z.
+Matrices list X first, then Y, then the z variables of Z. Y is 1 for one class and 0
+for the rest.
 """
 
 import math
-from operator import mul, truediv
+from operator import mul
 
-from ..manb._domain import check_all, check_length, check_matrix, check_within
-from ._discrete import Outcome
-from ._linear import Matrix, Vector, cholesky
-from ._tails import ln_chi_square_tail, ln_normal_tail, ln_student_tail
+from .discrete import Outcome
+from .linear import Matrix, Vector, cholesky
+from .tails import ln_chi_square_tail, ln_normal_tail, ln_student_tail
+
+NOTHING_LEFT = 1e-12  # a residual with less than this share of the variance is rounding
 
 
 def pair_moments(u: Vector, v: Vector) -> tuple[float, float]:
@@ -26,11 +28,13 @@ def pair_moments(u: Vector, v: Vector) -> tuple[float, float]:
     >>> pair_moments([-1, 0, 1], [-1, -1, 2])  # w = 1, 0, 2
     (1.5, 2.0)
     """
-    _check_centred(u, v)
     w = list(map(mul, u, v))
-    total = math.fsum(w)
-    deviations = [w_k - total / len(w) for w_k in w]
-    return total / (len(w) - 1), math.fsum(map(mul, deviations, deviations))
+    return moments_from_sums(len(w), math.fsum(w), math.fsum(map(mul, w, w)))
+
+
+def moments_from_sums(n: int, sum_w: float, sum_w2: float) -> tuple[float, float]:
+    """The covariance and the spread, from the sums of w and of its square."""
+    return sum_w / (n - 1), max(0.0, sum_w2 - sum_w * sum_w / n)
 
 
 def partial_correlation(covariance: Matrix) -> float:
@@ -47,12 +51,16 @@ def partial_correlation(covariance: Matrix) -> float:
     >>> round(partial_correlation([[2, 1, 1], [1, 2, 1], [1, 1, 2]]), 6)
     0.333333
     """
-    _check_covariance(covariance)
     order = [*range(2, len(covariance)), 0, 1]
-    L = cholesky([[covariance[i][j] for j in order] for i in order], 1e-12)
+    L = cholesky([[covariance[i][j] for j in order] for i in order], NOTHING_LEFT)
     shared, own = L[-1][-2:]
+    return residual_correlation(shared, own, covariance[1][1])
+
+
+def residual_correlation(shared: float, own: float, variance: float) -> float:
+    """ρ, where Y's residual is `shared` along X's residual, and `own` across it."""
     residual = math.hypot(shared, own)
-    return shared / residual if residual**2 > 1e-12 * covariance[1][1] else 0.0
+    return shared / residual if residual**2 > NOTHING_LEFT * variance else 0.0
 
 
 def student_test(rho: float, n: int, z: int) -> Outcome:
@@ -69,7 +77,6 @@ def student_test(rho: float, n: int, z: int) -> Outcome:
     >>> round(t, 6), df, round(math.exp(ln_p), 4)
     (3.0, 16, 0.0085)
     """
-    _check_correlation(rho, n, z)
     df = n - z - 2
     if df <= 0:
         return Outcome(0.0, 0, 0.0)
@@ -90,7 +97,6 @@ def fisher_z_test(rho: float, n: int, z: int) -> Outcome:
     >>> round(fisher_z_test(0.6, n=20, z=1).statistic, 6)  # 4 ln 2
     2.772589
     """
-    _check_correlation(rho, n, z)
     df = n - z - 3
     if df <= 0:
         return Outcome(0.0, 0, 0.0)
@@ -115,7 +121,6 @@ def gaussian_mi_test(rho: float, n: int, z: int = 0) -> Outcome:
     >>> round(gaussian_mi_test(0.6, n=10).statistic, 6)  # -10 ln 0.64
     4.462871
     """
-    _check_correlation(rho, n, z)
     if n <= z + 2:
         return Outcome(0.0, 0, 0.0)
     G2 = -n * math.log1p(-rho * rho) if abs(rho) < 1 else math.inf
@@ -142,8 +147,6 @@ def shrunk_gaussian_mi_test(covariance: Matrix, spread: Matrix, n: int) -> Outco
     >>> round(shrunk_gaussian_mi_test(covariance, spread, n=3).statistic, 6)
     0.745584
     """
-    _check_covariance(covariance)
-    check_within("n", n, 2, math.inf)
     size = range(len(covariance))
     pairs = [(i, j) for j in size for i in range(j)]
     signal = math.fsum(covariance[i][j] ** 2 for i, j in pairs)
@@ -155,27 +158,3 @@ def shrunk_gaussian_mi_test(covariance: Matrix, spread: Matrix, n: int) -> Outco
         [covariance[i][j] * (1 if i == j else 1 - lam) for j in size] for i in size
     ]
     return gaussian_mi_test(partial_correlation(shrunk), n)
-
-
-def _check_correlation(rho: float, n: int, z: int) -> None:
-    check_within("rho", rho, -1 - 1e-9, 1 + 1e-9)
-    check_all(0, math.inf, n=n, z=z)
-
-
-def _check_centred(u: Vector, v: Vector) -> None:
-    check_matrix("u and v", [u, v], 2)
-    if any(abs(sum(w)) > 1e-3 * sum(map(abs, w)) for w in (u, v)):
-        raise ValueError("u and v must have mean 0")
-
-
-def _check_covariance(covariance: Matrix) -> None:
-    check_matrix("covariance", covariance, 2)
-    check_length("covariance", covariance, len(covariance[0]))
-    variances = [row[i] for i, row in enumerate(covariance)]
-    check_within("a variance in covariance", min(variances), 0, math.inf)
-    bounds = [math.sqrt(variance) * (1 + 1e-9) + 1e-150 for variance in variances]
-    if any(
-        max(map(truediv, map(abs, row), bounds)) > b
-        for row, b in zip(covariance, bounds)
-    ):
-        raise ValueError("covariance must hold no correlation outside -1 to 1")

@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable
 from itertools import count
 
-from ..manb._domain import check_all, check_within
-
 
 def ln_chi_square_tail(x: float, df: float) -> float:
     r"""Chi-square: The upper tail.
@@ -18,20 +16,21 @@ def ln_chi_square_tail(x: float, df: float) -> float:
     Left of the mean a series gives $1 - Q$; right of it a continued fraction gives
     $Q$. Both multiply $h^a e^{-h} / \Gamma(a)$, which is kept as a logarithm. Near
     the mean both need about $\sqrt{a}$ terms, so for a huge $a$ Temme's expansion
-    about the normal curve takes over. With no degrees of freedom, $p = 1$.
+    about the normal curve takes over. With one degree of freedom $Q$ is
+    $\operatorname{erfc} \sqrt{h}$, and with none $p = 1$.
 
     >>> round(math.exp(ln_chi_square_tail(3.841459, 1)), 6)
     0.05
     >>> round(ln_chi_square_tail(10_000, 2), 6)  # p = e^-5000
     -5000.0
     """
-    check_within("x", x, -math.inf, math.inf)
-    check_within("df", df, 0, math.inf)
     if df <= 0 or x <= 1e-300 or df > 1e300:
         return 0.0
     if x == math.inf:
         return -math.inf
     a, h = df / 2, x / 2
+    if df == 1 and 0.1 < h < 700:  # where erfc is neither close to 1 nor underflows
+        return math.log(math.erfc(math.sqrt(h)))
     d = (h - a) / a
     # a (d - ln(1 + d)): Stirling's formula cancels the huge terms by algebra.
     if abs(d) < 0.1:
@@ -39,8 +38,8 @@ def ln_chi_square_tail(x: float, df: float) -> float:
     else:
         deviance = h - a - a * math.log(max(h / a, 1e-320))
     if a > 1e7 and abs(d) < 0.01:
-        return _temme(a, math.copysign(math.sqrt(2 * deviance / a), d))
-    ln_front = math.log(a / math.tau) / 2 - _stirling_error(a) - deviance
+        return temme(a, math.copysign(math.sqrt(2 * deviance / a), d))
+    ln_front = math.log(a / math.tau) / 2 - stirling_error(a) - deviance
     if h < a + 1:
         total = term = 1 / a
         while term > total * 1e-17:
@@ -49,7 +48,7 @@ def ln_chi_square_tail(x: float, df: float) -> float:
             total += term
         return math.log1p(-math.exp(ln_front) * total)
     terms = ((k * (a - k), h - a + 2 * k + 1) for k in count(1))
-    return ln_front - math.log(_continued_fraction(h - a + 1, terms))
+    return ln_front - math.log(continued_fraction(h - a + 1, terms))
 
 
 def ln_normal_tail(z: float) -> float:
@@ -83,7 +82,6 @@ def ln_student_tail(t: float, df: float) -> float:
     >>> round(math.exp(ln_student_tail(1, 1)), 6)  # Cauchy: half lies beyond 1
     0.5
     """
-    check_all(0, math.inf, t=abs(t), df=df)
     if df <= 0 or t * t / df == 0:
         return 0.0
     a, odds = df / 2, t * t / df
@@ -94,13 +92,13 @@ def ln_student_tail(t: float, df: float) -> float:
     x, y = math.exp(ln_x), -math.expm1(ln_x)
     # x^a y^(1/2) / B(a, 1/2), again with Stirling's formula for the gammas
     ln_front = a * (ln_x + math.log1p(0.5 / a)) + (math.log(a * y / math.pi) - 1) / 2
-    ln_front += _stirling_error(a + 0.5) - _stirling_error(a)
+    ln_front += stirling_error(a + 0.5) - stirling_error(a)
     if x < (a + 1) / (a + 2.5):
-        return ln_front - math.log(a * _beta_fraction(x, a, 0.5))
-    return math.log1p(-math.exp(ln_front) / (0.5 * _beta_fraction(y, 0.5, a)))
+        return ln_front - math.log(a * beta_fraction(x, a, 0.5))
+    return math.log1p(-math.exp(ln_front) / (0.5 * beta_fraction(y, 0.5, a)))
 
 
-def _stirling_error(a: float) -> float:
+def stirling_error(a: float) -> float:
     """ln Gamma(a) less Stirling's formula for it."""
     if a < 30:
         return math.lgamma(a) - (a - 0.5) * math.log(a) + a - math.log(math.tau) / 2
@@ -108,7 +106,7 @@ def _stirling_error(a: float) -> float:
     return (1 / 12 - b * (1 / 360 - b * (1 / 1260 - b / 1680))) / a
 
 
-def _temme(a: float, eta: float) -> float:
+def temme(a: float, eta: float) -> float:
     """ln Q as a normal tail and its first correction (DLMF 8.12)."""
     z = eta * math.sqrt(a)
     half = ln_normal_tail(z) - math.log(2)
@@ -119,7 +117,7 @@ def _temme(a: float, eta: float) -> float:
     return ln_tail + math.log1p(c0 * ratio / math.sqrt(a))
 
 
-def _beta_fraction(x: float, a: float, b: float) -> float:
+def beta_fraction(x: float, a: float, b: float) -> float:
     """The denominator of DLMF 8.17.22."""
 
     def numerator(k: int) -> float:
@@ -127,10 +125,10 @@ def _beta_fraction(x: float, a: float, b: float) -> float:
         top = -(a + m) * (a + b + m) if k % 2 else m * (b - m)
         return top * x / ((a + k - 1) * (a + k))
 
-    return _continued_fraction(1, ((numerator(k), 1) for k in count(1)))
+    return continued_fraction(1, ((numerator(k), 1) for k in count(1)))
 
 
-def _continued_fraction(b0: float, terms: Iterable[tuple[float, float]]) -> float:
+def continued_fraction(b0: float, terms: Iterable[tuple[float, float]]) -> float:
     """b0 + a1 / (b1 + a2 / (b2 + ...)), by Lentz's method."""
     value, c, d = b0, b0, 0.0
     for a, b in terms:

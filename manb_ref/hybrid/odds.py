@@ -6,8 +6,7 @@ cases of `manb_ref.manb`. The odds of yes are 1/3 for non-smokers and 2 for smok
 
 import math
 from collections.abc import Iterable, Sequence
-
-from ..manb._domain import check_each, check_length
+from operator import sub
 
 
 def log_odds(beta: Sequence[float], x: Sequence[float]) -> float:
@@ -29,7 +28,6 @@ def log_odds(beta: Sequence[float], x: Sequence[float]) -> float:
     >>> round(log_odds(beta, [1]), 6)  # a smoker: ln 2
     0.693147
     """
-    check_length("beta", beta, len(x) + 1)
     return math.fsum([beta[0], *(b * v for b, v in zip(beta[1:], x))])
 
 
@@ -84,9 +82,6 @@ def naive_bayes_odds(prior_odds: float, ratios: Iterable[float]) -> float:
     >>> round(naive_bayes_odds(4 / 5, [aa, smoker]), 6)
     5.04
     """
-    check_each(
-        "prior_odds and ratios", [prior_odds, *(ratios := list(ratios))], 0, math.inf
-    )
     return prior_odds * math.prod(ratios)
 
 
@@ -173,9 +168,8 @@ def ln_hybrid_posterior(
     >>> [round(math.exp(v), 6) for v in ln_p]
     [0.125, 0.875]
     """
-    check_length("ln_factors", ln_factors, len(scores))
-    ln_odds = []
-    for score, factors in zip(scores, ln_factors):
-        ln_ratios = [a - b for a, b in zip(factors, ln_factors[0], strict=True)]
-        ln_odds.append(ln_naive_bayes_odds(score, ln_ratios))
+    ln_odds = [
+        ln_naive_bayes_odds(score, map(sub, factors, ln_factors[0]))
+        for score, factors in zip(scores, ln_factors)
+    ]
     return ln_softmax(ln_odds)

@@ -9,8 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from .._messages import SearchCycleWarning, note
-from ..manb._domain import check_within
+from ..messages import SearchCycleWarning, note
 
 X = TypeVar("X")
 Test = Callable[[X, Sequence[X]], float]
@@ -34,7 +33,6 @@ def grow_shrink(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]
     >>> grow_shrink("abcd", ln_p, 0.05)  # a comes in first, and goes again
     ['b', 'c']
     """
-    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     while True:
         outside = (x for x in candidates if x not in M)
@@ -43,10 +41,10 @@ def grow_shrink(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]
             break
         M = [*M, x]
     while True:
-        x = next((x for x in M if ln_p(x, _without(M, x)) > math.log(alpha)), None)
+        x = next((x for x in M if ln_p(x, without(M, x)) > math.log(alpha)), None)
         if x is None:
             return M
-        M = _without(M, x)
+        M = without(M, x)
 
 
 def iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
@@ -71,11 +69,10 @@ def iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
     >>> iamb("abcd", ln_p, 0.05)  # b comes first, so a never does
     ['b', 'c']
     """
-    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
-    while dependent := _dependent(candidates, M, ln_p, alpha):
-        M = [*M, _strongest(dependent)]
-    return _sweep(M, M[:-1], ln_p, alpha)
+    while dependent := dependent_on_class(candidates, M, ln_p, alpha):
+        M = [*M, strongest(dependent)]
+    return sweep(M, M[:-1], ln_p, alpha)
 
 
 def inter_iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
@@ -96,16 +93,15 @@ def inter_iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
     >>> inter_iamb("abcd", ln_p, 0.05)
     ['b', 'c']
     """
-    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     seen = set()
-    while dependent := _dependent(candidates, M, ln_p, alpha):
-        newcomer = _strongest(dependent)
-        M = _sweep([*M, newcomer], M, ln_p, alpha)
+    while dependent := dependent_on_class(candidates, M, ln_p, alpha):
+        newcomer = strongest(dependent)
+        M = sweep([*M, newcomer], M, ln_p, alpha)
         if frozenset(M) in seen:
-            M, candidates = _without(M, newcomer), _without(candidates, newcomer)
+            M, candidates = without(M, newcomer), without(candidates, newcomer)
             message = "inter-iamb ran in a circle and barred a feature"
-            note("search cycle", message, SearchCycleWarning)
+            note(message, SearchCycleWarning)
         seen.add(frozenset(M))
     return M
 
@@ -134,14 +130,13 @@ def fast_iamb(
     >>> fast_iamb("abcd", ln_p, 0.05)  # adds b, a and c; sweeps a out
     ['b', 'c']
     """
-    ln_p = _checked(ln_p, alpha)
     M: list[X] = []
     while True:
-        dependent, grown = _dependent(candidates, M, ln_p, alpha), M
-        while dependent and enough_rows([*grown, x := _strongest(dependent)]):
+        dependent, grown = dependent_on_class(candidates, M, ln_p, alpha), M
+        while dependent and enough_rows([*grown, x := strongest(dependent)]):
             grown = [*grown, x]
             del dependent[x]
-        swept = _sweep(grown, grown, ln_p, alpha)
+        swept = sweep(grown, grown, ln_p, alpha)
         if swept == M or (dependent and swept == grown):
             return swept
         M, candidates = swept, [x for x in candidates if x not in swept]
@@ -170,22 +165,11 @@ def boundary_union(features: Sequence[X], boundaries: Iterable[Sequence[X]]) -> 
     return [x for x in features if x in found]
 
 
-def _checked(ln_p: Test[X], alpha: float) -> Test[X]:
-    """The same test, but a p in place of ln p is an error."""
-    check_within("alpha", alpha, 5e-324, 1)
-
-    def checked(x: X, given: Sequence[X]) -> float:
-        check_within("what ln_p returns", value := ln_p(x, given), -math.inf, 1e-9)
-        return value
-
-    return checked
-
-
-def _without(members: Sequence[X], x: X) -> list[X]:
+def without(members: Sequence[X], x: X) -> list[X]:
     return [member for member in members if member != x]
 
 
-def _dependent(
+def dependent_on_class(
     candidates: Sequence[X], M: list[X], ln_p: Test[X], alpha: float
 ) -> dict[X, float]:
     """The candidates outside M that depend on the class given M, with their ln p."""
@@ -193,15 +177,17 @@ def _dependent(
     return {x: value for x, value in tested if value <= math.log(alpha)}
 
 
-def _strongest(dependent: dict[X, float]) -> X:
+def strongest(dependent: dict[X, float]) -> X:
+    """The one of least ln p; of those within 1e-12 relative, the first."""
     least = min(dependent.values())
     return next(
         x for x, v in dependent.items() if math.isclose(v, least, rel_tol=1e-12)
     )
 
 
-def _sweep(M: list[X], tested: list[X], ln_p: Test[X], alpha: float) -> list[X]:
+def sweep(M: list[X], tested: list[X], ln_p: Test[X], alpha: float) -> list[X]:
+    """M without those of `tested` that are independent given the others still there."""
     for x in tested:
-        if len(M) > 1 and ln_p(x, _without(M, x)) > math.log(alpha):
-            M = _without(M, x)
+        if len(M) > 1 and ln_p(x, without(M, x)) > math.log(alpha):
+            M = without(M, x)
     return M

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Generic, TypeVar
 
-from ..manb._domain import check_each
-
 X = TypeVar("X")
-_EQUAL = 1e-12
+EQUAL = 1e-12
 
 
 @dataclass(frozen=True)
@@ -49,20 +47,19 @@ def partition(
     (['a'], ['b', 'c'], 10, (0.1, 0.02))
     """
     mi = {pair: nor_mi(*pair) for pair in combinations(features, 2)}
-    check_each("threshold and nor_mi", [threshold, *mi.values()], -1e-9, 1 + 1e-9)
     mi |= {(y, x): value for (x, y), value in mi.items()}
     nb, moves = list(features), []  # 2
     while len(nb) > 2:  # 3
         most = max(mi[pair] for pair in combinations(nb, 2))
-        i, j = next(p for p in combinations(nb, 2) if mi[p] >= most - _EQUAL)  # 4
-        if most < threshold - _EQUAL:  # 5
+        i, j = next(p for p in combinations(nb, 2) if mi[p] >= most - EQUAL)  # 4
+        if most < threshold - EQUAL:  # 5
             break  # 12
         s = max(mi[i, x] for x in nb if x not in (i, j))  # 6
         t = max(mi[j, x] for x in nb if x not in (i, j))  # 7
-        mover, line = (i, 10) if s > t + _EQUAL else (j, 8)  # 8, 10
+        mover, line = (i, 10) if s > t + EQUAL else (j, 8)  # 8, 10
         nb.remove(mover)
         moves.append(Move(mover, line, (i, j), mi[i, j], (s, t)))  # 9, 11
-    if len(nb) == 2 and mi[nb[0], nb[1]] >= threshold - _EQUAL:  # 13
+    if len(nb) == 2 and mi[nb[0], nb[1]] >= threshold - EQUAL:  # 13
         i, j = nb
         moves.append(Move(nb.pop(), 14, (i, j), mi[i, j], None))  # 14
     return [x for x in features if x not in nb], nb, moves

@@ -4,25 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from ..manb._domain import check_within
-
 Cells = Mapping[tuple[int, int, int], int]
 Margin = Mapping[tuple[int, int], int]
 
 
-class CellsWithMargins(dict[tuple[int, int, int], int]):
-    """For a table that several tests will see, so that it is summed only once."""
-
-    def __init__(self, cells: Cells) -> None:
-        super().__init__(cells)
-        self.margins: tuple[Margin, Margin, Mapping[int, int]] = margins(cells)
-
-
 def margins(cells: Cells) -> tuple[Margin, Margin, Mapping[int, int]]:
     """The counts summed over y, over x, and over both."""
-    if isinstance(cells, CellsWithMargins):
-        return cells.margins
-    check_within("cells", min(cells.values(), default=0), 0, math.inf)
     N_xz: dict[tuple[int, int], int] = defaultdict(int)
     N_yz: dict[tuple[int, int], int] = defaultdict(int)
     N_z: dict[int, int] = defaultdict(int)
@@ -49,7 +36,6 @@ def conditional_entropy(N_xz: Margin) -> float:
     >>> round(conditional_entropy(smoker_and_class), 6)
     0.594126
     """
-    check_within("N_xz", min(N_xz.values(), default=0), 0, math.inf)
     N_z: dict[int, int] = defaultdict(int)
     for (_, z), N in N_xz.items():
         N_z[z] += N
