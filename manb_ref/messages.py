@@ -18,7 +18,7 @@ class _Message(Exception):
     """`args[0]` names the command's flags. In Python, their keywords are added."""
 
     def __str__(self) -> str:
-        text = super().__str__()
+        text = super().__str__().encode(errors="backslashreplace").decode()
         ours = re.sub(r"""(?<!\w)('.*?'|".*?")|(?i:plink[ '2]).*""", "", text)
         flags = dict.fromkeys(re.findall(r"(?<!\S)--([a-z][a-z-]+)", ours))
         keywords = [_NOT_KEYWORDS.get(f, f.replace("-", "_") + "=") for f in flags]
@@ -69,10 +69,24 @@ def collecting() -> Iterator[list[Note]]:
         _collected.reset(token)
 
 
+def printable(line: str) -> str:
+    """With control characters escaped, so that data cannot drive the terminal.
+
+    A letter of an 8-bit encoding stays, to go out as the byte that came in.
+    """
+    return "".join(
+        c if c.isprintable() or "\udc80" <= c <= "\udcff" else repr(c)[1:-1]
+        for c in line
+    )
+
+
 def quote(text: object) -> str:
     """A user's text, fit for a message: quoted, short, controls escaped."""
     text = str(text)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+    if len(text) > 60:
+        text = text[:57] + "..."
+    mark = '"' if "'" in text else "'"
+    return mark + printable(text) + mark
 
 
 def some(items: Sequence[str], most: int = 5) -> str:

@@ -4,6 +4,7 @@ An option is a field of a dataclass. The library's keyword, the command's flag a
 and the check all come from that one declaration.
 """
 
+import csv
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import field, fields
@@ -92,6 +93,14 @@ def listed(items: Any) -> list[Any]:
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         return [] if items is None else [items]
     return list(items)
+
+
+def comma_list(text: str) -> list[str]:
+    """An item that holds a comma is quoted as in CSV."""
+    try:
+        return next(csv.reader([text], strict=True))
+    except csv.Error:
+        raise InputError(f"{quote(text)} is not a comma list") from None
 
 
 def column(option: str, name: Any) -> Name:

@@ -8,18 +8,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from .messages import printable
+
 _FORMULA = re.compile(r"[=@]|[-+](?!\Z|(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\Z)")
-
-
-def printable(line: str) -> str:
-    """With control characters escaped, so that data cannot drive the terminal.
-
-    A letter of an 8-bit encoding stays, to go out as the byte that came in.
-    """
-    return "".join(
-        c if c.isprintable() or "\udca0" <= c <= "\udcff" else repr(c)[1:-1]
-        for c in line
-    )
 
 
 def as_lines(lines: Iterable[str]) -> list[str]:

@@ -1,25 +1,18 @@
 """The command line: arguments in, results on standard output, the rest on error."""
 
+import gc
+import io
 import os
+import signal
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from importlib import import_module
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
-from .._messages import InputError, collecting
-from ._arguments import parse
-from ._output import Result, as_lines
-from ._process import as_a_command
+from ..messages import InputError, collecting
+from ..text import as_lines
+from .arguments import parse
 
 __all__ = ["main"]
-
-# A command's function has its name, in a module that is loaded only when it is needed.
-_MODULES = {
-    **dict.fromkeys(["predict", "rank"], "._classify"),
-    **dict.fromkeys(["trace", "check", "verify"], "._verify"),
-    "explain": "._explain",
-    "evaluate": "._evaluate",
-}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,13 +22,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     SIGTERM and SIGHUP raise `SystemExit`, so that what the command started is stopped.
     """
     try:
-        with as_a_command():
-            args = parse(sys.argv[1:] if argv is None else argv)
-            module = import_module(_MODULES[args.command], __name__)
+        _prepare_streams()
+        with _as_a_command():
+            command, args = parse(sys.argv[1:] if argv is None else argv)
             with collecting() as notes:
-                result: Result = getattr(module, args.command)(args)
-            texts = dict.fromkeys(f"note: {one.args[0]}" for one in notes)
-            _write(result.output, [*result.summary, *texts])
+                result = command(args)
+            noted = dict.fromkeys(f"note: {one.args[0]}" for one in notes)
+            _write(result.output, [*result.summary, *noted])
         return result.status
     except (InputError, OSError, MemoryError) as error:
         cause = error.args[0] if isinstance(error, InputError) else str(error)
@@ -44,6 +37,39 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _prepare_streams() -> None:
+    """A closed stream is None. Input then reads as empty, and the summary is dropped."""
+    no_output = sys.stdout is None
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+        elif mode == "w" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
+    if no_output:
+        raise InputError("standard output is closed")
+
+
+@contextmanager
+def _as_a_command() -> Iterator[None]:
+    """The interpreter's limits and signals as a command needs them, for a while."""
+    with ExitStack() as undo:
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(5_000_000)  # a wide model is millions of lists, none garbage
+        undo.callback(sys.set_int_max_str_digits, sys.get_int_max_str_digits())
+        sys.set_int_max_str_digits(0)  # for --exact, whose own limit bounds them
+        for number in (x for x in signal.Signals if x.name in ("SIGTERM", "SIGHUP")):
+            if signal.getsignal(number) == signal.SIG_DFL:  # nohup has its way
+                with suppress(ValueError):  # only the main thread may handle signals
+                    signal.signal(number, _end)
+                    undo.callback(signal.signal, number, signal.SIG_DFL)
+        yield
+
+
+def _end(number: int, _: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a second one must not cut the cleanup short
+    sys.exit(128 + number)
 
 
 def _write(output: Iterable[str], summary: list[str]) -> None:

@@ -1,5 +1,5 @@
 """Random splits and cross-validation, and the scores of a model on them."""
 
-from ._evaluate import evaluate
+from .experiment import evaluate
 
 __all__ = ["evaluate"]

@@ -1,6 +1,6 @@
 """The four classifiers: check the options, build a `Dataset`, call the algorithm."""
 
-from ._classifiers import MANB, Hybrid, LogisticRegression, NaiveBayes
-from ._manb import RankedPredictor
+from .classifiers import MANB, Hybrid, LogisticRegression, NaiveBayes
+from .manb import RankedPredictor
 
 __all__ = ["MANB", "Hybrid", "LogisticRegression", "NaiveBayes", "RankedPredictor"]

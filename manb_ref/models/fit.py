@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..data._dataset import Dataset
-from ..data._queries import Queries
-from ..hybrid._boundary import Search
-from ._settings import Settings
+from ..data.dataset import Schema
+from ..data.queries import Queries
+from .settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
+    """Counts and coefficients. A pickle holds it, so it has no training cell."""
+
     settings: Settings
-    data: Dataset
-    searches: Sequence[Search]  # none if all predictors are used
+    schema: Schema
     selected: Sequence[int]  # the predictors in use
 
     def ln_posteriors(self, queries: Queries) -> list[list[float]]:
         raise NotImplementedError
 
     def named(self, predictors: Sequence[int]) -> list[str]:
-        return [self.data.names[i] for i in predictors]
+        return [self.schema.names[i] for i in predictors]
 
 
 def winner(ln_p: Sequence[float]) -> int:

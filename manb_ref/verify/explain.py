@@ -2,17 +2,17 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
-from ..data._options import whole
-from ..data._queries import Queries
-from ..hybrid._algorithm import ln_nb_factors, lr_scores
-from ..models._classifiers import Classifier, fit_of, queries_for
-from ..models._fit import Fit
-from ..models._hybrid import HybridFit, at_origin, level_name
-from ..models._manb import ManbFit
+from ..data.queries import Queries
+from ..hybrid.algorithm import ln_nb_factors, lr_scores
+from ..models.classifiers import Classifier, fit_of, queries_for
+from ..models.fit import Fit
+from ..models.hybrid import HybridFit
+from ..models.manb import ManbFit
+from ..options import whole
 
 FORMAT = "manb_ref-explain-1"
 Factors = dict[int, Sequence[float]]  # by predictor, then by class; in logarithms
@@ -25,7 +25,7 @@ def explain(model: Classifier, X: Any, row: int = 1, top: int = 10) -> dict[str,
     to logarithms whose normalised exponentials are the probabilities. A logistic term
     is measured from the training mean, so that a value that is not used adds 0.
     """
-    return explained(fit_of(model, Fit), queries_for(model, X), row, top)
+    return explained(fit_of(model), queries_for(model, X), row, top)
 
 
 def explained(fit: Fit, queries: Queries, row: int, top: int) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def explained(fit: Fit, queries: Queries, row: int, top: int) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "row": row,
-        "classes": list(fit.data.classes.coding.levels),
+        "classes": list(fit.schema.classes),
         "base": base,
         "terms": terms,
         "rest": [math.fsum(f[t] for f in factors.values()) for t in range(len(base))],
@@ -49,13 +49,9 @@ def explained(fit: Fit, queries: Queries, row: int, top: int) -> dict[str, Any]:
     }
 
 
-def cell(queries: Queries, index: int, i: int) -> tuple[str | None, str | None]:
-    """Predictor i's text, None if missing; and its level, None if it has none."""
-    data, column, k = queries.data, queries.columns[i], queries.codes[i][index]
-    text, coding = column.values[column.codes[index]], data.codings[i]
-    missing = coding.key(text, queries.table.heading.decimal_comma) is None
-    known = k < len(coding.levels) + data.missing_level
-    return None if missing else text, level_name(data, i, k) if known else None
+def level_of(fit: Fit, i: int, k: int) -> str | None:
+    """The name of predictor i's code k; None if that code gives no factor."""
+    return fit.schema.level(i, k) if k < len(fit.schema.N_ijk(i)[0]) else None
 
 
 def _manb_factors(
@@ -74,51 +70,50 @@ def _hybrid_factors(
 ) -> tuple[list[float], Factors]:
     """The terms of Eq. 0.4′. The base is Eq. 0.1 at the training means."""
     means = [mean for feature in fit.features for mean in feature.means]
-    (base,) = lr_scores(at_origin(fit.logistic), [means])
+    (base,) = lr_scores(fit.beta, [means])
     e = [queries.codes[i][index] for i in fit.parts.nb]
     (by_class,) = ln_nb_factors(fit.estimates, len(base), [e])
     factors: Factors = dict(zip(fit.parts.nb, zip(*by_class)))
     f = next(islice(fit.design_rows(queries), index, None))
-    for i, span in _spans(fit):
-        slopes = [[0.0, *beta[1:][span]] for beta in fit.logistic.coefficients]
+    for i, span in _spans(fit).items():
+        slopes = [[0.0, *beta[1:][span]] for beta in fit.beta]
         offsets = [x - mean for x, mean in zip(f[span], means[span])]
         (factors[i],) = lr_scores(slopes, [offsets])
     return base, factors
 
 
-def _spans(fit: HybridFit) -> Iterator[tuple[int, slice]]:
+def _spans(fit: HybridFit) -> dict[int, slice]:
     """Where each feature of the LR part is in a design row."""
-    start = 0
-    for feature in fit.features:
-        yield feature.i, slice(start, start := start + len(feature.means))
+    ends = accumulate((len(feature.means) for feature in fit.features), initial=0)
+    return {f.i: slice(*span) for f, span in zip(fit.features, pairwise(ends))}
 
 
 def _term(
     fit: Fit, queries: Queries, index: int, i: int, ln_factor: Sequence[float]
 ) -> dict[str, Any]:
-    (value, level), k = cell(queries, index, i), queries.codes[i][index]
-    term = {"predictor": fit.data.names[i], "value": value, "ln_factor": [*ln_factor]}
-    if level is None:
+    value, k = queries.text(i, index), queries.codes[i][index]
+    term = {"predictor": fit.schema.names[i], "value": value, "ln_factor": [*ln_factor]}
+    if (level := level_of(fit, i, k)) is None:
         return term
     if isinstance(fit, HybridFit) and i in fit.parts.lr:
         return term | _coefficient(fit, i, k)
-    counts = fit.data.N_ijk(i)
+    counts = fit.schema.N_ijk(i)
     evidence: dict[str, Any] = {
         "level": level,
         "counts": [row[k] for row in counts],
         "totals": list(map(sum, counts)),
     }
-    if isinstance(fit, ManbFit) and fit.settings.model == "manb":
+    if isinstance(fit, ManbFit) and fit.settings.name == "manb":
         evidence["arc_posterior"] = math.exp(fit.learnt[fit.selected.index(i)].ln_arc)
     return term | evidence
 
 
 def _coefficient(fit: HybridFit, i: int, k: int) -> dict[str, Any]:
     """By class: the slope of a number, or the coefficient of level k if it has one."""
-    feature, span = fit.features[fit.parts.lr.index(i)], dict(_spans(fit))[i]
-    slopes = [beta[1:][span] for beta in fit.logistic.coefficients]
+    feature, span = fit.features[fit.parts.lr.index(i)], _spans(fit)[i]
+    slopes = [beta[1:][span] for beta in fit.beta]
     if feature.levels is None:
-        if k == len(fit.data.codings[i].levels):  # MISSING is no level of a number
+        if k == len(fit.schema.codings[i].levels):  # MISSING is no level of a number
             return {}
         mean = feature.origin + feature.means[0]
         return {"coefficient": [0.0, *(b for (b,) in slopes)], "mean": mean}

@@ -1,38 +1,103 @@
-"""One prediction of MANB or naive Bayes, set out as on paper.
+"""One prediction in words: its strongest terms or, on a small table, the whole calculation.
 
-Every result is one that the exact algorithm found. This file only writes it down.
+Every result is one that the algorithm found. This file only writes it down.
 """
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
-from ..data._queries import Queries
-from ..manb import case_likelihood, posterior
-from ..manb._counting import Counts, pooled
-from ..models._hybrid import level_name
-from ..models._manb import ManbFit
-from ..verify._explain import cell
-from ._output import aligned
+from ..data.queries import Queries
+from ..manb.equations import case_likelihood, posterior
+from ..manb.estimates import Counts, pooled
+from ..messages import plural, quote
+from ..models.fit import Fit
+from ..models.hybrid import HybridFit
+from ..models.manb import ManbFit
+from ..text import aligned
+from .explain import explained, level_of
 
 Step = tuple[str, str, str, Fraction]  # equation, quantity, working, result
+_SMALL = 30  # training rows
 _WIDTH = 88  # past which a result goes on a line of its own
 
 
-def on_paper(fit: ManbFit, queries: Queries, index: int) -> list[str]:
-    data, a, lines = fit.data, fit.settings.smoothing, []
-    classes = data.classes.coding.levels
+def explanation_lines(fit: Fit, queries: Queries, row: int, top: int) -> list[str]:
+    """For a test row, from 1: the whole calculation if it is small, else its top terms."""
+    report, title = explained(fit, queries, row, top), f"Test row {row}"
+    if queries.ids:
+        title += f" ({queries.ids.name} {queries.ids.values[row - 1]})"
+    base, used, legend = "class prior", len(fit.selected), []
+    if isinstance(fit, HybridFit):
+        base, used = "LR at the means", len(fit.parts.lr) + len(fit.parts.nb)
+        legend = ["A logistic term is measured from its mean in training."]
+    small = sum(fit.schema.class_counts) <= _SMALL
+    if isinstance(fit, ManbFit) and small and used <= top:
+        return [f"{title}, step by step", "", *_on_paper(fit, queries, row - 1)]
+    first, *later = map(quote, report["classes"])
+    title += f": the log odds of {', '.join(later)} against {first}"
+    return [title, *legend, "", *_terms(report, base, used - len(report["terms"]))]
+
+
+def _terms(report: dict[str, Any], base: str, others: int) -> list[str]:
+    classes, terms = report["classes"], report["terms"]
+    headings = classes[1:] if len(classes) > 2 else ["log odds"]
+    rows = [["term", "value", "in training", *headings]]
+    rows.append([base, "", "", *_ln_odds(report["base"])])
+    for term in terms:
+        value = "(missing)" if term["value"] is None else term["value"]
+        evidence = _evidence(term, list(map(quote, classes)))
+        rows.append([term["predictor"], value, evidence, *_ln_odds(term["ln_factor"])])
+    if others:
+        rows.append([plural(others, "other"), "", "", *_ln_odds(report["rest"])])
+    parts = [report["base"], *(term["ln_factor"] for term in terms), report["rest"]]
+    rows.append(["sum", "", "", *_ln_odds(list(map(sum, zip(*parts))))])
+    *lines, total = aligned(rows, right=3)
+    answers = [f"P({t}) = {p:.6g}" for t, p in zip(classes, report["probabilities"])]
+    return [*lines, "-" * len(total), total, "", ", ".join(answers)]
+
+
+def _ln_odds(by_class: Sequence[float]) -> list[str]:
+    return [f"{value - by_class[0]:+z.4f}" for value in by_class[1:]]
+
+
+def _evidence(term: dict[str, Any], classes: Sequence[str]) -> str:
+    if "coefficient" in term:
+        numbers = ", ".join(f"{b:z.4g}" for b in term["coefficient"][1:])
+        if "mean" in term:
+            return f"slope {numbers}; mean {term['mean']:.6g}"
+        return (
+            f"coefficient {numbers}"
+            if any(term["coefficient"])
+            else "the reference level"
+        )
+    if "counts" not in term:
+        return "not used" if term["value"] is None else "unseen, so not used"
+    shares = zip(term["counts"], term["totals"], classes)
+    text = ", ".join(f"{N}/{total} of {t}" for N, total, t in shares)
+    if term["level"] != term["value"]:
+        text = f"{term['level']}: {text}"
+    if "arc_posterior" in term:
+        text += f"; P(arc | D) {term['arc_posterior']:#.3g}"
+    return text
+
+
+def _on_paper(fit: ManbFit, queries: Queries, index: int) -> list[str]:
+    schema, a, lines = fit.schema, fit.settings.smoothing, []
+    classes = schema.classes
     factors: list[list[Fraction]] = [[] for _ in classes]
     if not fit.selected:
         lines += ["The boundary is empty, so no predictor gives a factor.", ""]
-    elif a != 1 and fit.settings.model == "manb":
+    elif a != 1 and fit.settings.name == "manb":
         lines += [
             "With smoothing, Eq. 6 and 7 use a↑n = a (a + 1) ... (a + n - 1).",
             "",
         ]
     for i in fit.selected:
-        (value, level), k = cell(queries, index, i), queries.codes[i][index]
-        title = data.names[i] + (" is missing" if value is None else f" = {value}")
+        value, k = queries.text(i, index), queries.codes[i][index]
+        level = level_of(fit, i, k)
+        title = schema.names[i] + (" is missing" if value is None else f" = {value}")
         if level is None:
             why = "" if value is None else ", unseen in training"
             lines += [f"{title}{why}: no factor", ""]
@@ -46,9 +111,9 @@ def on_paper(fit: ManbFit, queries: Queries, index: int) -> list[str]:
 
 
 def _counts(fit: ManbFit, i: int) -> list[str]:
-    counts = fit.data.N_ijk(i)
-    rows = [["", *(level_name(fit.data, i, k) for k in range(len(counts[0]))), "total"]]
-    labels = [*fit.data.classes.coding.levels, "total"]
+    counts = fit.schema.N_ijk(i)
+    rows = [["", *(fit.schema.level(i, k) for k in range(len(counts[0]))), "total"]]
+    labels = [*fit.schema.classes, "total"]
     for label, row in zip(labels, [*counts, pooled(counts)]):
         rows.append([label, *map(str, row), str(sum(row))])
     return [" " * 9 + line for line in aligned(rows, right=1)]
@@ -56,13 +121,13 @@ def _counts(fit: ManbFit, i: int) -> list[str]:
 
 def _steps(fit: ManbFit, i: int, k: int) -> list[Step]:
     """From predictor i's counts to the factors of its level k."""
-    counts, a, worked = fit.data.N_ijk(i), fit.settings.smoothing, fit.worked(i)
-    x, classes = level_name(fit.data, i, k), fit.data.classes.coding.levels
+    counts, a, worked = fit.schema.N_ijk(i), fit.settings.smoothing, fit.worked(i)
+    x, classes = fit.schema.level(i, k), fit.schema.classes
     estimates = [
         ("", f"P({x} | {t}, D)", _estimate(row, k, a), P[k])
         for t, row, P in zip(classes, counts, worked.conditional)
     ]
-    if fit.settings.model == "nb":
+    if fit.settings.name == "nb":
         return estimates
     prior, marginal = fit.arc_prior(i), worked.marginal[k]
     arc = _times([prior, worked.dependent])
@@ -83,14 +148,18 @@ def _steps(fit: ManbFit, i: int, k: int) -> list[Step]:
 
 def _together(fit: ManbFit, factors: Sequence[Sequence[Fraction]]) -> list[Step]:
     """From each class's factors to its probability."""
-    classes, N_t = fit.data.classes.coding.levels, fit.data.classes.counts
-    P = "Pa" if fit.settings.model == "manb" else "P"
-    P_t, P_x = fit.exact_class_prior(), list(map(case_likelihood, factors))
+    classes, N_t = fit.schema.classes, fit.schema.class_counts
+    P = "Pa" if fit.settings.name == "manb" else "P"
+    P_t, P_x = fit.class_prior, list(map(case_likelihood, factors))
     joints = [x * t for x, t in zip(P_x, P_t)]
-    steps = [
-        ("", f"P({t})", _estimate(N_t, j, fit.settings.smoothing), P_t[j])
-        for j, t in enumerate(classes)
-    ]
+    steps = []
+    for j, t in enumerate(classes):
+        working = ""  # for a prior that was given
+        if fit.settings.class_prior == "add-one":
+            working = _estimate(N_t, j, fit.settings.smoothing)
+        elif fit.settings.class_prior == "frequency":
+            working = f"{N_t[j]}/{sum(N_t)}"
+        steps.append(("", f"P({t})", working, P_t[j]))
     for t, own, product in zip(classes, factors, P_x):
         steps.append(("Eq. 2", f"{P}(x | {t})", _times(own), product))
     for t, *pair, joint in zip(classes, P_x, P_t, joints):

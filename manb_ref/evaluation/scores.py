@@ -1,13 +1,13 @@
-"""Accuracy, AUC and log loss, and the paired t-test."""
+"""Accuracy, AUC and log loss, and how sure their means over splits are."""
 
 import math
 import statistics
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from ..hybrid import ln_student_tail
-from ..manb import ln_denom
-from ..models._fit import winner
+from ..hybrid.tails import ln_student_tail
+from ..manb.logarithms import ln_denom
+from ..models.fit import winner
 
 
 def auc(positive: Sequence[float], negative: Sequence[float]) -> float:
@@ -48,33 +48,39 @@ def scores(
 
 
 def _ln_odds(ln_p: list[float]) -> list[float]:
-    """Only one class can be so close to 1 that its 1 - p needs the others' sum."""
-    return [
-        v
-        - (math.log1p(-math.exp(v)) if v < -0.1 else ln_denom(ln_p[:c] + ln_p[c + 1 :]))
-        for c, v in enumerate(ln_p)
-    ]
+    """ln p - ln(1 - p). Where p is close to 1, its complement is the others' sum."""
+    odds = []
+    for c, ln_own in enumerate(ln_p):
+        if ln_own < -0.1:
+            odds.append(ln_own - math.log1p(-math.exp(ln_own)))
+        else:
+            odds.append(ln_own - ln_denom(ln_p[:c] + ln_p[c + 1 :]))
+    return odds
 
 
 def mean(values: Sequence[float]) -> float | None:
     return statistics.fmean(values) if values else None
 
 
-def standard_error(values: Sequence[float]) -> float | None:
-    return (
-        statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else None
-    )
+def standard_error(values: Sequence[float], overlap: float) -> float | None:
+    """Of the mean over J splits, by Nadeau and Bengio (2003): (1/J + overlap) s^2.
+
+    Splits share their training rows, so their scores are not independent. `overlap` is
+    the number of test rows over that of training rows.
+    """
+    if (J := len(values)) < 2:
+        return None
+    return math.sqrt(1 / J + overlap) * statistics.stdev(values)
 
 
-def paired_t_test(
-    a: Sequence[float | None], b: Sequence[float | None]
-) -> dict[str, float | None]:
-    """The mean of a - b where both are defined, and its two-sided p-value."""
-    pairs = zip(a, b, strict=True)
-    differences = [x - y for x, y in pairs if x is not None and y is not None]
-    difference, error = mean(differences), standard_error(differences)
+def corrected_t_test(
+    differences: Sequence[float], overlap: float
+) -> tuple[float | None, float | None]:
+    """The mean difference, and its two-sided p-value on J - 1 degrees of freedom."""
+    difference, error = mean(differences), standard_error(differences, overlap)
     if difference is None or error is None:
-        return {"difference": difference, "p": None}
-    t = difference / error if error else math.inf if difference else 0.0
-    ln_p = ln_student_tail(t, len(differences) - 1)
-    return {"difference": difference, "p": math.exp(ln_p)}
+        return difference, None
+    if not error:
+        return difference, 0.0 if difference else 1.0
+    ln_p = ln_student_tail(difference / error, len(differences) - 1)
+    return difference, math.exp(ln_p)

@@ -1,0 +1,42 @@
+"""The file of held-out predictions."""
+
+import csv
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..data.dataset import Dataset
+from ..messages import InputError, quote
+from ..models.fit import winner
+from ..text import defused
+from .splits import Outcome
+
+
+def heading(data: Dataset) -> list[str]:
+    names = ["model", "split", "row", *([defused(data.ids.name)] if data.ids else [])]
+    names += ["actual", "predicted", *(f"P({t})" for t in data.schema.classes)]
+    if len(set(names)) < len(names):
+        raise InputError(f"--id: --predictions has its own column {quote(names[3])}")
+    return names
+
+
+def is_predictions(path: Path) -> bool:
+    """Whether the file has such a heading, with no column added."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        names = next(csv.reader([file.readline(100_000)]))
+    others = [name for name in names if not name.startswith("P(")]
+    fixed = others[:3] + others[-2:] == ["model", "split", "row", "actual", "predicted"]
+    return fixed and len(others) <= 6 and names[-1].startswith("P(")
+
+
+def lines(data: Dataset, outcomes: Sequence[Outcome]) -> Iterator[list[object]]:
+    """One for each split, model and held-out row."""
+    classes = data.schema.classes
+    for split, outcome in enumerate(outcomes, 1):
+        for model, held in outcome.predictions.items():
+            for k, ln_p in zip(held.rows, held.ln_p):
+                p = dict(zip(held.classes, map(math.exp, ln_p)))
+                texts = [data.ids.values[k]] if data.ids else []
+                texts += classes[data.y[k]], held.classes[winner(ln_p)]
+                place = defused(str(model)), split, data.rows[k] + 1
+                yield [*place, *map(defused, texts), *(p.get(t, 0.0) for t in classes)]
