@@ -89,9 +89,10 @@ def plans(
 
 def search(plan: Plan, alpha: float) -> Search:
     asked = []
+    as_set = cache(frozenset[int])  # one copy serves all the questions given that set
 
     def ln_p(x: int, given: Sequence[int]) -> float:
-        outcome = plan.tester(plan.test, x, frozenset(given))
+        outcome = plan.tester(plan.test, x, as_set(tuple(given)))
         asked.append((x, given, outcome))
         return outcome.ln_p
 
@@ -138,17 +139,17 @@ def gaussian_plans(
         for i, values in columns.items()
         if None in values
     }
-    columns[CLASS] = y
+    gappy, columns[CLASS] = frozenset(gaps), y
 
     @lru_cache(4)
-    def on_rows_with(gappy: frozenset[int]) -> Covariances:
-        rows = sorted(set(range(len(y))).difference(*(gaps[i] for i in gappy)))
+    def on_rows_with(needed: frozenset[int]) -> Covariances:
+        rows = sorted(set(range(len(y))).difference(*(gaps[i] for i in needed)))
         pick = picker(rows)
         return Covariances(lambda i: pick(columns[i]), len(rows))
 
     @cache
     def rho_and_n(x: int, given: frozenset[int]) -> tuple[float, int]:
-        S = on_rows_with(frozenset(gaps.keys() & {x, *given}))
+        S = on_rows_with(gappy & given | gappy & {x})
         enough = S.n > len(given) + 2  # else no test has a degree of freedom
         return S.partial_correlation(x, CLASS, given) if enough else 0.0, S.n
 
@@ -156,7 +157,7 @@ def gaussian_plans(
     def tester(test: str, x: int, given: frozenset[int]) -> Outcome:
         if test in OF_RHO:
             return OF_RHO[test](*rho_and_n(x, given), len(given))
-        S = on_rows_with(frozenset(gaps.keys() & {x, *given}))
+        S = on_rows_with(gappy & given | gappy & {x})
         if S.n < 2:
             return Outcome(0.0, 0, 0.0)
         return shrunk_gaussian_mi_test(*S.matrices([x, CLASS, *sorted(given)]), S.n)

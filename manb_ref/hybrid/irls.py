@@ -8,6 +8,7 @@ coefficients of class j against class 0. `logistic.py` prepares X and reports th
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from operator import mul
 
 from .linear import Columns, Matrix, Vector, cholesky, dot, solve
@@ -99,9 +100,20 @@ def halved_until_no_worse(
     for halvings in range(60):
         trial = moved(beta, delta, 0.5**halvings)
         trial_ln_p = ln_probabilities(problem.X, trial)
-        if objective(problem, trial, trial_ln_p) >= floor:
+        better = objective(problem, trial, trial_ln_p) >= floor
+        if better and not plunges(problem.Y, ln_p, trial_ln_p):
             return trial, trial_ln_p
     return beta, ln_p
+
+
+def plunges(Y: Matrix, before: Matrix, after: Matrix) -> bool:
+    """Whether a step all but rules out a class for a row that has a case of it.
+
+    The other rows can gain enough to hide that. But the row's weight would vanish, and
+    the next step would be too wild for any halving.
+    """
+    cells = zip(chain(*Y), chain(*before), chain(*after))
+    return any(y and new < 2 * old - 5 for y, old, new in cells)
 
 
 def objective(problem: Problem, beta: Matrix, ln_p: Matrix) -> float:

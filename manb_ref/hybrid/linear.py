@@ -51,7 +51,7 @@ def pivot(row: Vector, variance: float, tolerance: float) -> float:
 
     If that is under `tolerance` of its variance, it is 0: the variable is dropped.
     """
-    rest = variance - dot(row, row)
+    rest = variance - math.hypot(*row) ** 2
     return math.sqrt(rest) if rest > tolerance * variance else 0.0
 
 

@@ -22,7 +22,13 @@ from .irls import (
 )
 from .linear import Columns, Matrix, Vector, backward, cholesky, forward
 from .odds import log_odds
-from .separation import all_cases_right, one_column_separates, pseudo_counts, runs_away
+from .separation import (
+    all_cases_right,
+    groups_separate,
+    one_column_separates,
+    pseudo_counts,
+    runs_away,
+)
 
 
 @dataclass(frozen=True)
@@ -155,7 +161,7 @@ def attempts(X: Matrix, Y: Matrix, ridge: float | None) -> Iterator[Attempt]:
         if not one_column_separates(problem):
             for estimate in irls(problem):
                 yield Attempt(S, Y, problem, estimate)
-                if all_cases_right(Y, estimate.ln_p):
+                if groups_separate(problem, estimate.delta):
                     break
                 if estimate.settled and not runs_away(problem, estimate):
                     return  # at the maximum

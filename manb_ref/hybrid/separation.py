@@ -5,9 +5,11 @@ other, for then more of that change is always better. The classes are *separated
 """
 
 import math
-from itertools import compress
+from itertools import compress, permutations
+from operator import sub
+from statistics import fmean
 
-from .irls import Estimate, Problem, reach
+from .irls import Estimate, Problem, reach, scores
 from .linear import Matrix
 
 
@@ -43,7 +45,7 @@ def one_column_separates(problem: Problem) -> bool:
     """
     by_class = list(zip(*problem.Y))
     for column in problem.X.columns[1:]:
-        values = [list(compress(column, y)) for y in by_class if any(y)]
+        values = [list(compress(column, y)) for y in by_class]
         lows, highs = list(map(min, values)), list(map(max, values))
         for j in range(len(values)):
             if highs[j] <= min(lows[:j] + lows[j + 1 :], default=-math.inf):
@@ -53,10 +55,32 @@ def one_column_separates(problem: Problem) -> bool:
     return False
 
 
+def groups_separate(problem: Problem, direction: Matrix) -> bool:
+    """Whether a change of the coefficients proves that groups of classes are separated.
+
+    Two classes join one group if the change fails to favour a case of one over the
+    other. A group's classes then share their mean change, which leaves their odds alone.
+    If groups remain and no case fails, the change helps every case.
+    """
+    change = list(zip(*scores(problem.X, direction)))  # by class and row
+    cases = list(zip(*problem.Y))
+    groups = [[t] for t in range(len(cases))]
+    while len(groups) > 1:
+        means = [list(map(fmean, zip(*(change[t] for t in group)))) for group in groups]
+        for a, b in permutations(range(len(groups)), 2):
+            gains = list(map(sub, means[a], means[b]))
+            if any(min(compress(gains, cases[t])) < 1e-6 for t in groups[a]):
+                groups[a] += groups[b]
+                del groups[b]
+                break
+        else:
+            return True
+    return False
+
+
 def all_cases_right(Y: Matrix, ln_p: Matrix) -> bool:
-    """Whether every case's own class has p > 1/2, which proves full separation."""
-    own = (v for y, row in zip(Y, ln_p) for v in compress(row, y))
-    return len(Y[0]) > 1 and min(own) > -math.log(2)
+    """Whether every case's own class has p > 1/2, so that a separation is full."""
+    return min(v for y, row in zip(Y, ln_p) for v in compress(row, y)) > -math.log(2)
 
 
 def runs_away(problem: Problem, last: Estimate) -> bool:

@@ -1,11 +1,17 @@
 """A `Dataset` as the hybrid's steps take it, and the boundary search on it."""
 
+from dataclasses import replace
+
 from ..data.dataset import Dataset
-from ..hybrid.boundary import GAUSSIAN, Search, papers_tests, plans, search
+from ..hybrid.boundary import GAUSSIAN, Plan, Search, papers_tests, plans, search
+from ..hybrid.discrete import Outcome
 from ..hybrid.sample import Sample
 from ..messages import InputError, quote
 from ..progress import track
 from .settings import Settings
+
+MAX_GIVEN = 300  # features that a Gaussian test is given
+MAX_ROUND = 500_000  # the products that one round of Gaussian tests needs anew
 
 
 def as_sample(data: Dataset) -> Sample:
@@ -31,4 +37,30 @@ def find_boundaries(data: Dataset, settings: Settings) -> list[Search]:
                 f"--tests {gaussian[0]} needs numbers; {name} is categorical"
             )
     every_search = track(plans(sample, settings.methods, tests), "boundary: search")
-    return [search(plan, settings.alpha) for plan in every_search]
+    return [search(limited(plan, sample), settings.alpha) for plan in every_search]
+
+
+def limited(plan: Plan, sample: Sample) -> Plan:
+    """The same search, which gives up once it is plain that it would not end in time.
+
+    Among many features, a Gaussian test always finds one more that looks dependent, and
+    each makes the next round dearer. A feature with gaps has rows of its own, so its
+    test can reuse nothing.
+    """
+    if plan.test not in GAUSSIAN:
+        return plan
+    features, rows = len(plan.candidates), len(sample.labels)
+    gappy = sum(None in sample.numbers(i) for i in plan.candidates)
+
+    def tester(test: str, x: int, given: frozenset[int]) -> Outcome:
+        z = len(given)
+        costless = test != "mi-g-sh" and z >= rows - 2  # no degree of freedom is left
+        work = max(features * z, (gappy - z) * z * z)
+        if not costless and (z > MAX_GIVEN or work > MAX_ROUND):
+            raise InputError(
+                f"the Gaussian tests have taken in {z} of {features:,} features on "
+                f"{rows:,} rows, past the limit on their work; use --tests mi,mi-adf,mi-sh"
+            )
+        return plan.tester(test, x, given)
+
+    return replace(plan, tester=tester)

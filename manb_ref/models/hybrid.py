@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
 
 from ..data.dataset import Dataset, Schema
 from ..data.queries import Queries
@@ -25,8 +24,10 @@ from ..messages import (
 from ..progress import track
 from .boundary import as_sample
 from .fit import Fit
+from .settings import HybridSettings, LogisticSettings
 
-MAX_PARTITIONED = 300  # features with more than one level or bin
+MAX_COUNTED = 300  # features in Algorithm 1 that have more than one level or bin
+MAX_PARTITIONED = 2000  # with the others, whose norMI needs no counting
 MAX_PARAMETERS = 600
 
 
@@ -68,8 +69,9 @@ class HybridFit(Fit):
         return ln_predict(self.beta, self.estimates, f, queries.rows(self.parts.nb))
 
 
-def train_hybrid(data: Dataset, settings: Any, selected: Sequence[int]) -> HybridFit:
-    """`settings` are those of a `Hybrid` or of a `LogisticRegression`."""
+def train_hybrid(
+    data: Dataset, settings: LogisticSettings, selected: Sequence[int]
+) -> HybridFit:
     schema, sample = data.schema, as_sample(data)
     parts = split(schema, sample, settings, selected)
     lr = design(sample, parts.lr, settings.lr_missing == "drop")
@@ -79,6 +81,7 @@ def train_hybrid(data: Dataset, settings: Any, selected: Sequence[int]) -> Hybri
     steps = track(attempts(X, Y, settings.ridge), "logistic fit: step")
     logistic = report(steps, lr.origin())
     warn(logistic, terms, settings.ridge)
+    smoothing = float(settings.smoothing) if isinstance(settings, HybridSettings) else 1
     return HybridFit(
         settings=settings,
         schema=schema,
@@ -89,25 +92,26 @@ def train_hybrid(data: Dataset, settings: Any, selected: Sequence[int]) -> Hybri
         rows=sum(map(sum, Y)),
         logistic=logistic,
         estimates=[
-            conditional_estimate(schema.N_ijk(i), smoothing=float(settings.smoothing))
-            for i in parts.nb
+            conditional_estimate(schema.N_ijk(i), smoothing=smoothing) for i in parts.nb
         ],
     )
 
 
 def split(
-    schema: Schema, sample: Sample, settings: Any, selected: Sequence[int]
+    schema: Schema, sample: Sample, settings: LogisticSettings, selected: Sequence[int]
 ) -> Parts:
-    if settings.name == "lr":
+    if not isinstance(settings, HybridSettings):
         return Parts(selected, [], [], {})
     if settings.lr_part is not None:
         lr = {schema.predictor(name, "--lr-part") for name in settings.lr_part}
         return Parts(sorted(lr), [i for i in selected if i not in lr], [], {})
-    if len(selected) > MAX_PARTITIONED:
-        raise InputError(
-            f"Algorithm 1's limit is {MAX_PARTITIONED} features, not "
-            f"{len(selected):,}; see --select boundary and --lr-part"
-        )
+    varying = sum(sample.r[i] > 1 for i in selected)
+    for size, limit in [(varying, MAX_COUNTED), (len(selected), MAX_PARTITIONED)]:
+        if size > limit:
+            raise InputError(
+                f"Algorithm 1's limit is {limit:,} features, not {size:,}; "
+                "see --select boundary and --lr-part"
+            )
     pairs = list(combinations(selected, 2))
     table = {pair: nor_mi(sample, *pair) for pair in track(pairs, "norMI", len(pairs))}
     parts = partition(selected, lambda a, b: table[a, b], settings.threshold)
