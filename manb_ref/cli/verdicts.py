@@ -1,0 +1,209 @@
+"""The reports of check and verify, as lines of text."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..messages import plural, quote, quoted, some
+from ..models.hybrid import HybridFit
+from ..text import aligned, strict
+from ..verify.compare import Values
+from ..verify.problems import Problem
+from ..verify.worked import explanation_lines
+
+_MOST_ROWS, _MOST_COLUMNS = 40, 12  # of a table that is printed
+
+
+def check_lines(report: Values) -> Iterator[str]:
+    compared = plural(report["compared"], "value")
+    if report["agree"]:
+        yield f"AGREE: {compared} compared{_but(report)}"
+        yield from _how_compared(report)
+        return
+    yield f"DISAGREE: {report['different']:,} of {compared} differ{_but(report)}"
+    yield from _how_compared(report)
+    if report["kind"] == "trace" or not report["worst_rows"]:
+        yield from ["", f"first divergence: {_difference(report['first_divergence'])}"]
+    if report["worst_rows"]:
+        rows = [["row", "class", "expected", "received"]]
+        rows += [[str(one[key]) for key in rows[0]] for one in report["worst_rows"]]
+        yield from ["", "worst rows:", *_table(rows)]
+    yield from _causes(report)
+
+
+def ladder_lines(report: Values, all_stages: bool) -> list[str]:
+    runs, passed = plural(report["runs"], "run"), ", ".join(report["passed_stages"])
+    lines = _listed("passed", [passed])
+    if report["agree"]:
+        return [f"AGREE: {runs}{_but(report)}", *lines, *_how_compared(report)]
+    verdict = "NO USABLE ANSWER" if report["reason"] else "DISAGREE"
+    if report["stage"]:
+        verdict += f" at the stage {report['stage']}: {report['exercises']}"
+    elif report["table"]:
+        verdict += " at no stage that can be told"
+    if all_stages:
+        lines += _listed("failed", [", ".join(report["failed_stages"])])
+    lines += _listed("first table to fail", [report["table"]])
+    example = _counterexample(report["counterexample"], report["runs"])
+    return [
+        verdict + _but(report),
+        *lines,
+        *_how_compared(report),
+        *_causes(report),
+        "",
+        *example,
+    ]
+
+
+def calculation_lines(problem: Problem, first: Values) -> Iterator[str]:
+    """For the first test row that differs; for the hybrid, with what it was built from."""
+    fit, names = problem.fit, problem.fit.schema.names
+    yield from ["", "Our calculation:"]
+    cuts = {x: c.cuts for x, c in zip(names, fit.schema.codings) if c.cuts is not None}
+    if fit.settings.name != "lr":
+        for name, points in list(cuts.items())[:_MOST_COLUMNS]:
+            yield f"cuts of {quote(name)}: {some(list(map(str, points)), 20)}"
+    if problem.searches:
+        yield f"boundary: {quoted(fit.named(fit.selected), _MOST_COLUMNS)}"
+    if isinstance(fit, HybridFit) and fit.settings.name == "hybrid":
+        pairs = sorted(fit.parts.nor_mi.items(), key=lambda pair: -pair[1])
+        for pair, value in pairs[:10]:
+            yield f"norMI of {quoted(fit.named(pair))}: {value:.6g}"
+        for move in fit.parts.moves:
+            yield f"line {move.line} moves {quote(names[move.feature])}, of {quoted(fit.named(move.pair))}"
+        yield f"LR part: {quoted(fit.named(fit.parts.lr), _MOST_COLUMNS)}"
+        yield f"NB part: {quoted(fit.named(fit.parts.nb), _MOST_COLUMNS)}"
+        yield ""
+    row = next((k for k in first["indices"][:1] if isinstance(k, int)), 0)
+    yield from explanation_lines(fit, problem.queries, row + 1, 10)
+
+
+def suite_lines(report: Values) -> Iterator[str]:
+    for paragraph in _suite_paragraphs(report):
+        yield from [*paragraph, ""] if paragraph else []
+    totals = "{passed} passed, {failed} failed, {not_supplied} not supplied"
+    if not report["passed"] and not report["failed"]:
+        totals += ": nothing was compared, which is a failure"
+    yield totals.format_map(report)
+
+
+def _suite_paragraphs(report: Values) -> Iterator[list[str]]:
+    if case := report.get("case"):
+        yield [f"case: {case['id']}", *_listed("exercises", case["exercises"])]
+        parts = [("input", case["input"]), *(("expected", x) for x in case["expected"])]
+        for title, values in [*parts, ("received", report["received"])]:
+            if values is not None:
+                yield [
+                    f"{title}:",
+                    *(f"  {k}: {json.dumps(strict(x))}" for k, x in values.items()),
+                ]
+    failures, lines = report["failures"], []
+    for one in failures[:10]:
+        lines += [
+            f"FAIL {one['id']}",
+            f"  {one.get('reason') or _difference(one['first_divergence'])}",
+        ]
+    if len(failures) > 10:
+        lines.append(f"and {len(failures) - 10:,} more; --json lists them all")
+    yield lines
+    if len(failures) > 1:
+        yield _listed("The failing cases share", report["shared"])
+    if suspects := report["suspects"]:
+        named = (
+            f"  {x['id']}: {x['description']} ({plural(len(x['cases']), 'failure')})"
+            for x in suspects
+        )
+        yield ["Your final answers to the shipped cases are reproduced by:", *named]
+    elif any("first_divergence" in failure for failure in failures):
+        yield ["No known mistake reproduces your answers."]
+    if smallest := report["smallest_failure"]:
+        yield ["The smallest resampled case that fails:", json.dumps(smallest)]
+    if errors := report["largest_errors"].values():
+        rows = [[x["step"], f"{x['error']:.0e}" if x["error"] else "0"] for x in errors]
+        yield aligned([["step", "largest error"], *rows])
+    spare = [
+        f"{quote(key)} in {plural(n, 'case')}"
+        for key, n in report["not_compared"].items()
+    ]
+    yield _listed("not compared", [some(spare, 12)] if spare else []) + _listed(
+        "not seen here", report["not_seen"]
+    )
+
+
+def _counterexample(example: Values, runs: int) -> Iterator[str]:
+    (header, *train), (names, *test) = example["train"], example["test"]
+    which = f"smallest failing table in {runs:,} runs" if runs > 2 else "failing table"
+    title = f"The {which} has {plural(len(train), 'row')} and {plural(len(names), 'predictor')}"
+    wide, counts = len(names) > _MOST_COLUMNS, Counter(map(tuple, train))
+    if wide or len(counts) > _MOST_ROWS:
+        yield f"{title}; --save DIR writes it."
+    elif len(train) > 12 and len(counts) < len(train):
+        rows = [
+            [*row, f"× {N:,}" if N > 1 else ""] for row, N in sorted(counts.items())
+        ]
+        yield from [f"{title}:", *_table([[*header, ""], *rows])]
+    else:
+        yield from [f"{title}:", *_table([header, *train])]
+    shown = 0 if wide else len(names)
+    rows = [[*names[:shown], "", *(f"P({label})" for label in example["classes"])]]
+    first = example["first_divergence"]
+    for k, x in enumerate(test[:10]):
+        rows.append([*x[:shown], "ours", *map(_probability, example["expected"][k])])
+        if example["received"]:
+            rows.append(
+                [*[""] * shown, "yours", *map(_probability, example["received"][k])]
+            )
+    yield from [
+        "",
+        "Its test rows:"
+        if len(test) <= 10
+        else f"The first of its {len(test):,} test rows:",
+        *_table(rows),
+    ]
+    if first and (first["key"] == "predicted" or len(test) > 10):
+        yield _difference(first)
+
+
+def _but(report: Values) -> str:
+    return f", but {report['caveat']}" if report["caveat"] else ""
+
+
+def _how_compared(report: Values) -> list[str]:
+    return [
+        *_listed("read", report["reading"]),
+        *_listed(
+            "tolerance", [report["tolerance"] and report["tolerance"]["description"]]
+        ),
+        *_listed("arc prior", [report["arc_prior"]]),
+        *_listed("not seen here", report["not_seen"]),
+    ]
+
+
+def _causes(report: Values) -> Iterator[str]:
+    yield ""
+    if report.get("reason"):
+        yield f"The program failed: {report['reason']}"
+    elif report["explanations"]:
+        yield "Your numbers are reproduced by:"
+        yield from (f"  {x['id']}: {x['description']}" for x in report["explanations"])
+    else:
+        yield "No known convention or mistake reproduces your numbers."
+    if report["advice"]:
+        yield f"next: {report['advice']['description']}"
+
+
+def _probability(p: float | None) -> str:
+    return "" if p is None else f"{p:.12g}"
+
+
+def _difference(one: Values) -> str:
+    return f"{one['step']}, {one['path']}: expected {one['expected']}, received {one['received']}"
+
+
+def _listed(title: str, items: Sequence[str | None]) -> list[str]:
+    text = "; ".join(filter(None, items))
+    return [f"{title}: {text}"] if text else []
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    return ["  " + line for line in aligned(rows)]

@@ -1,0 +1,189 @@
+"""The commands check and verify."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..messages import InputError, plural, quote
+from ..options import flag, real
+from ..text import as_lines, dumps
+from ..verify import check as check_model
+from ..verify import ladder, rungs, subject, suite
+from ..verify.compare import Values, loads
+from ..verify.problems import of_model
+from ..verify.theirs import text_in
+from ..writing import file_writer, folder_writer, identity
+from .command import FILE_OPTIONS, JSON, Option, Result, chosen_models, fitted, given
+from .summary import summary
+from .verdicts import calculation_lines, check_lines, ladder_lines, suite_lines
+
+_TOLERANCE = Option(
+    "--tolerance",
+    "T",
+    "allowed error of arithmetic in ln P; that of their printed digits is always added "
+    "(by the size of the table)",
+)
+CHECK_OPTIONS = [_TOLERANCE, JSON]
+VERIFY_OPTIONS = [
+    Option("--two-classes", "", "use only the ladder's tables of two classes"),
+    Option("--all-stages", "", "go on after a stage fails"),
+    Option("--skip-stage", "NAMES", "leave out a stage of the ladder; repeatable"),
+    _TOLERANCE,
+    Option("--data", "TRAIN TEST", "shrink these files; skip the ladder"),
+    Option("--save", "DIR", "write the failing table as train.csv and test.csv"),
+    Option(
+        "--vectors", "DIR", "write the ladder's tables and answers as files instead"
+    ),
+    Option("--groups", "NAMES", "the groups of the suite's cases to run (all)"),
+    Option("--case", "ID", "run one case of the suite, and show it whole"),
+    Option("--random", "N", "add N resampled cases to the suite"),
+    Option("--seed", "SEED", "a whole number for the random choices (0)"),
+    Option("--export", "FILE", "write the suite's cases to a file instead"),
+    Option("--answers", "FILE", "judge the answers in a file instead"),
+    Option("--timeout", "SECONDS", "time allowed for each run (10)"),
+    JSON,
+]
+_OF_THE_SUITE = {"groups", "case", "random", "seed"}
+_OF_THE_LADDER = {"two_classes", "all_stages", "skip_stage"}
+_OF_OWN_FILES = {option.flag[2:] for option in FILE_OPTIONS} | {"arc_priors"}
+
+
+def check(args: Namespace) -> Result:
+    model, test = fitted(args)
+    report = check_model(
+        model, test, args.theirs, **given(args, "tolerance", "encoding")
+    )
+    return _result(args, report, check_lines(report), summary(model))
+
+
+def verify(args: Namespace) -> Result:
+    ways = [
+        way
+        for way in ("program", "vectors", "export", "answers")
+        if getattr(args, way, None)
+    ]
+    if len(ways) != 1:
+        raise InputError(
+            "verify takes one of: -- COMMAND..., --vectors DIR, --export FILE, --answers FILE"
+        )
+    words, options = (
+        " ".join(getattr(args, "program", ())),
+        vars(args).keys() - {"program", *ways},
+    )
+    if ("{train}" in words) != ("{test}" in words):
+        raise InputError("the command needs both {train} and {test}, or neither")
+    if "vectors" in args:
+        idle = {"all_stages", "tolerance", "data", "save", "timeout", "json"}
+        _refuse(options & (_OF_THE_SUITE | _OF_OWN_FILES | idle), "beside --vectors")
+        return _vectors(args)
+    if "{train}" in words:
+        _refuse(options & _OF_THE_SUITE, "on a command with {train} and {test}")
+        if "data" in args:
+            _refuse(options & _OF_THE_LADDER, "beside --data")
+        else:
+            _refuse(options & _OF_OWN_FILES, "without --data")
+        return _from_predictions(args)
+    _refuse(
+        options - _OF_THE_SUITE - {"json", "timeout"},
+        "unless the command has {train} and {test}",
+    )
+    if "case" in args:
+        _refuse(options & {"groups", "random"}, "beside --case")
+    needs = {
+        "seed": "random" in args,
+        "timeout": bool(words),
+        "json": "export" not in args,
+    }
+    _refuse({option for option in options if not needs.get(option, True)}, "here")
+    return _from_the_suite(args)
+
+
+def _refuse(options: set[str], where: str) -> None:
+    if options:
+        raise InputError(f"{flag(min(options))} has no effect {where}")
+
+
+def _timeout(args: Namespace) -> float:
+    return real("--timeout", getattr(args, "timeout", 10), 0, 1e300, ends=False)
+
+
+def _course(args: Namespace) -> rungs.Course:
+    (model,) = chosen_models(args).values()
+    return ladder.course_of(model, **given(args, "two_classes", "skip_stage"))
+
+
+def _vectors(args: Namespace) -> Result:
+    files = rungs.vectors(_course(args))
+    folder_writer("--vectors", args.vectors, files)(files)
+    tables = sum(name.endswith("train.csv") for name in files)
+    return Result([], [f"wrote {plural(tables, 'test vector')} to {args.vectors}"])
+
+
+def _from_predictions(args: Namespace) -> Result:
+    program = subject.from_command(args.program, _timeout(args))
+    tested = ladder.subject_of(program, **given(args, "tolerance"))
+    if "save" in args:
+        paths = [*getattr(args, "data", ()), *given(args, "arc_priors").values()]
+        inputs = [identity(0 if path == "-" else path) for path in paths]
+        save = folder_writer("--save", args.save, ["train.csv", "test.csv"], inputs)
+    if "data" in args:
+        args.train, args.test = args.data
+        if args.train == args.test == "-":
+            raise InputError("only one file can be standard input")
+        report, smallest = ladder.examine(tested, of_model(*fitted(args)))
+    else:
+        report, smallest = ladder.climb(tested, _course(args), "all_stages" in args)
+    lines, about = ladder_lines(report, "all_stages" in args), []
+    if smallest and not report["reason"]:
+        lines += calculation_lines(
+            smallest, report["counterexample"]["first_divergence"]
+        )
+    if smallest and "save" in args:
+        save(smallest.tables.files())
+        about.append(f"wrote train.csv and test.csv to {args.save}")
+    return _result(args, report, lines, about)
+
+
+def _from_the_suite(args: Namespace) -> Result:
+    if getattr(args, "export", "-") != "-":
+        write = file_writer("--export", args.export, _is_an_export)
+    cases = suite.cases_of(**given(args, "groups", "random", "seed"))
+    if "case" in args and not (cases := [x for x in cases if x["id"] == args.case]):
+        raise InputError(f"--case: no case {quote(args.case)}; --export - lists them")
+    if "export" in args:
+        if args.export == "-":
+            return Result([suite.exported(cases)])
+        write([suite.exported(cases)])
+        return Result([], [f"wrote {plural(len(cases), 'case')} to {args.export}"])
+    if "answers" in args:
+        answerer = _answers_in(args.answers)
+    else:
+        answerer = suite.from_command(args.program, _timeout(args))
+    report = suite.judge(cases, answerer, show="case" in args)
+    return _result(args, report, suite_lines(report))
+
+
+def _is_an_export(path: Path) -> bool:
+    start = suite.exported([]).partition("\n")[0].encode() + b"\n"
+    with path.open("rb") as file:
+        return file.read(len(start)) == start
+
+
+def _answers_in(path: str) -> suite.Answerer:
+    text, source = text_in(path)
+    try:
+        answers = loads(text)
+    except ValueError as error:
+        raise InputError(f"{source}: not valid JSON: {error}") from None
+    if not isinstance(answers, dict):
+        raise InputError(
+            f"{source}: must be a JSON object with an answer for each case id"
+        )
+    return lambda case: answers.get(case["id"], {"unsupported": True})
+
+
+def _result(
+    args: Namespace, report: Values, lines: Iterable[str], about: Iterable[str] = ()
+) -> Result:
+    output = dumps(report) if "json" in args else as_lines(lines)
+    return Result(output, list(about), int(not report["agree"]))
