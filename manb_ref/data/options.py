@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from ..options import Name, by_column, column, columns, listed, one_of, option, switch
-from .cells import text_of
+from .cells import text_of, tidy
 
 
 def texts(_: str, values: Any) -> tuple[str, ...]:
-    return tuple(map(text_of, listed(values)))
+    return tuple(tidy(text_of(value)) for value in listed(values))
 
 
 @dataclass(kw_only=True, eq=False)
@@ -21,7 +21,7 @@ class DataOptions:
         None,
         column,
         "COL",
-        "the class column (PHENOTYPE in a .raw, else the one named class, else the last)",
+        "the class column (PHENOTYPE in a .raw, else the last)",
     )
     id: Name | None = option(
         None, column, "COL", "names each row in the output; not a predictor"

@@ -1,0 +1,217 @@
+"""`Table`: names, and text by column."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import count
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ..messages import InputError, quote, quoted
+from ..options import Name
+from ..writing import Identity
+from .cells import decimal_marks, tidy_name
+
+T = TypeVar("T")
+BYTES = bytes(range(256))
+
+
+class Column(NamedTuple, Generic[T]):
+    """Row i holds `values[codes[i]]`. Every value is in some row."""
+
+    values: Sequence[T]
+    codes: Sequence[int]  # bytes, unless there are more than 256 values
+
+    def cells(self) -> list[T]:
+        return list(map(self.values.__getitem__, self.codes))
+
+    def cell(self, row: int) -> T:
+        return self.values[self.codes[row]]
+
+    def take(self, runs: Sequence[slice]) -> "Column[T]":
+        """These runs of rows, one after the other."""
+        parts: Iterable[Any] = map(self.codes.__getitem__, runs)
+        if isinstance(self.codes, bytes):
+            return compacted(tuple(self.values), b"".join(parts))
+        return column_of(map(self.values.__getitem__, array("I", b"".join(parts))))
+
+    def recoded(self, new_codes: Sequence[int]) -> Sequence[int]:
+        """By row, given a new code for each value."""
+        if max(new_codes) > 255:
+            return array("I", map(new_codes.__getitem__, self.codes))
+        if isinstance(self.codes, bytes):
+            return self.codes.translate(bytes(new_codes).ljust(256))
+        return bytes(map(new_codes.__getitem__, self.codes))
+
+    def commonest_first(self) -> list[int]:
+        """The positions of the texts; on a tie the shortest, whatever the rows' order."""
+        texts = list(map(str, self.values))
+        few = len(texts) < 20
+        rows = self.codes.count if few else Counter(self.codes).__getitem__
+        return sorted(
+            range(len(texts)), key=lambda k: (-rows(k), len(texts[k]), texts[k])
+        )
+
+
+@dataclass(frozen=True)
+class Joined:
+    """A column of many values, as measurements are, in one string: far less memory."""
+
+    text: str  # the cells between "\r", which no line of a file holds
+
+    def cells(self) -> list[str]:
+        return self.text.split("\r")
+
+    def cell(self, row: int) -> str:
+        return self._split[row]
+
+    def take(self, runs: Sequence[slice]) -> "Joined":
+        cells = self.cells()
+        return Joined("\r".join("\r".join(cells[run]) for run in runs))
+
+    @cached_property
+    def _split(self) -> list[str]:
+        return self.cells()
+
+
+def numbering() -> defaultdict[Any, int]:
+    """A dictionary that gives each new key the next code."""
+    return defaultdict(count().__next__)
+
+
+def column_of(cells: Iterable[T]) -> Column[T]:
+    index = numbering()
+    codes = list(map(index.__getitem__, cells))
+    return Column(tuple(index), array("I", codes) if len(index) > 256 else bytes(codes))
+
+
+def compacted(values: tuple[T, ...], codes: bytes) -> Column[T]:
+    """A column, from values that may repeat or be in no row."""
+    # Most values show in the first rows, so only the others need looking for.
+    absent = BYTES[: len(values)].translate(None, codes[:64])
+    present, new_codes = _present(values, absent and absent.translate(None, codes))
+    return Column(present, codes.translate(new_codes) if new_codes else codes)
+
+
+@lru_cache(256)  # genotype columns show the same few sets of values, and so share them
+def _present(values: tuple[Any, ...], absent: bytes) -> tuple[tuple[Any, ...], bytes]:
+    index = numbering()
+    new_codes = bytes(0 if k in absent else index[x] for k, x in enumerate(values))
+    return tuple(index), b"" if len(index) == len(values) else new_codes.ljust(256)
+
+
+def runs_of(rows: Iterable[int]) -> list[slice]:
+    """Rows as slices, which copy a column far more quickly."""
+    runs: list[slice] = []
+    for row in rows:
+        start = runs.pop().start if runs and runs[-1].stop == row else row
+        runs.append(slice(start, row + 1))
+    return runs
+
+
+@dataclass(frozen=True)
+class Heading:
+    """All that is known of a table apart from its cells."""
+
+    names: tuple[str, ...]
+    source: str  # as messages name it
+    named: bool  # if not, the names are just numbers
+    delimiter: str | None = None  # None unless it came from a file
+    encoding: str = "utf-8"
+    row_names: bool = False  # whether the file had a column of them
+    na: tuple[str, ...] = ()  # more tokens for a missing value
+    categorical: Collection[int] = ()  # the columns that a frame says are so
+
+    @cached_property
+    def exact(self) -> dict[str, int]:
+        return {name: j for j, name in enumerate(self.names)}
+
+    @cached_property
+    def folded(self) -> dict[str, int | None]:
+        """By name in lower case; None where two columns share that."""
+        found: dict[str, int | None] = {}
+        for j, name in enumerate(map(str.casefold, self.names)):
+            found[name] = None if name in found else j
+        return found
+
+    def find(self, name: str) -> int | None:
+        """The column of this name, else the only one that differs just in case."""
+        j = self.exact.get(name)
+        return self.folded.get(name.casefold()) if j is None else j
+
+    def position(self, name: Name) -> int:
+        """Where the column is that a user gave by name, or by index from 0."""
+        if isinstance(name, str):
+            if (j := self.find(tidy_name(name))) is not None:
+                return j
+        elif name in range(-len(self.names), len(self.names)):
+            return int(name) % len(self.names)
+        among = quoted(self.names)
+        raise InputError(f"{self.source}: no column {quote(name)} among {among}")
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """The cells of a file, as text. Made by `read_table`; models give it types.
+
+    `table.names` are the column names, `len(table)` is the number of rows and
+    `table[name]` is one column as a list of strings; a position from 0 will do for
+    the name. The other attributes serve the package itself, and may change.
+    """
+
+    heading: Heading
+    columns: Sequence[Column[str] | Joined]
+    lines: Sequence[int]  # where each row starts in the file
+    remarks: Sequence[str] = ()  # what was done to read it
+    file: Identity = None
+    empty_lines: Sequence[int] = ()  # where rows of bare delimiters were left out
+    objects: Any = None  # the columns as given, if they were not text
+    lacking: Sequence[int] = ()  # the columns that its test file is known to lack
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.heading.names
+
+    @property
+    def source(self) -> str:
+        return self.heading.source
+
+    @property
+    def decimal_comma(self) -> bool:
+        """Whether a comma in a cell may well be one."""
+        return self.heading.delimiter not in (",", None)
+
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        """The marks that some cell shows to be decimal."""
+        texts = ("\n".join(self.column(j).values) for j in range(len(self.columns)))
+        return set().union(*map(decimal_marks, texts))
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self):,} rows and {len(self.names):,} columns>"
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __getitem__(self, name: Name) -> list[str]:
+        return self.columns[self.heading.position(name)].cells()
+
+    def column(self, j: int) -> Column[str]:
+        """Column j, with each of its texts once."""
+        column = self.columns[j]
+        return column_of(column.cells()) if isinstance(column, Joined) else column
+
+    def where(self, row: int) -> str:
+        unit = "line" if self.heading.delimiter else "row"
+        return f"{self.source}, {unit} {self.lines[row]}"
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        """These rows, in this order."""
+        runs = runs_of(rows)
+        columns = [column.take(runs) for column in self.columns]
+        lines = array("I", map(self.lines.__getitem__, rows))
+        return replace(self, columns=columns, lines=lines, empty_lines=(), objects=None)
