@@ -246,6 +246,8 @@ def _is_data(
 
     if not cells[0].strip() and is_numbering([row[0] for row in below]):
         return False  # pandas' index, even under the names 0, 1, ...
+    if 4 * below.count(cells) < len(below):  # perhaps the header of a joined file
+        below = [row for row in below if row != cells]
     wide = len(cells) > 100  # the sample then has few rows, so columns are pooled
     shown = (
         [*range(50), *range(len(cells) - 50, len(cells))] if wide else range(len(cells))
