@@ -1,6 +1,7 @@
 """The package needs only the standard library, and its imports point one way."""
 
 import ast
+import pickle
 import subprocess
 import sys
 import tomllib
@@ -9,6 +10,8 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
+
+from manb_ref import manb
 
 ROOT = Path(__file__).parent.parent
 LAYERS = {
@@ -74,9 +77,9 @@ def test_imports_point_one_way():
 @pytest.mark.parametrize(
     ("folder", "allowed"),
     [
-        ("manb", {"_messages"}),
-        ("hybrid", {"_messages", "manb"}),
-        ("data", {"_messages", "_progress"}),
+        ("manb", set()),
+        ("hybrid", {"messages", "manb"}),
+        ("data", {"messages", "options", "progress"}),
     ],
 )
 def test_the_lowest_folders_import_only_what_they_are_allowed(folder, allowed):
@@ -91,6 +94,10 @@ def test_the_lowest_folders_import_only_what_they_are_allowed(folder, allowed):
 
 
 def test_the_messages_import_nothing_else_of_the_package():
-    used = {module[0] for file, module in imports() if file[1] == "_messages.py"}
+    used = {module[0] for file, module in imports() if file[1] == "messages.py"}
     assert used
     assert "manb_ref" not in used
+
+
+def test_an_exported_equation_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(manb.classify)) is manb.classify

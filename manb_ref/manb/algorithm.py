@@ -107,11 +107,11 @@ def ln_train(
         independent = ln_dirichlet_likelihood([pooled(counts)], smoothing)
     arc = ln_arc_posterior(dependent, independent, prior)  # Eq. 4′
     no_arc = ln_no_arc_posterior(dependent, independent, prior)  # Eq. 5′
-    marginal = marginal_estimate(counts, smoothing=smoothing)
+    ln_marginal = list(map(math.log, marginal_estimate(counts, smoothing=smoothing)))
     table = [
         [
-            ln_averaged_estimate(arc, math.log(p), no_arc, math.log(m))  # Eq. 3′
-            for p, m in zip(conditional, marginal)
+            ln_averaged_estimate(arc, math.log(p), no_arc, ln_m)  # Eq. 3′
+            for p, ln_m in zip(conditional, ln_marginal)
         ]
         for conditional in conditional_estimate(counts, smoothing=smoothing)
     ]

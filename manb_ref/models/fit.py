@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..data.dataset import Schema
 from ..data.queries import Queries
+from ..data.schema import Schema
 from .settings import Settings
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..data.dataset import Schema
 from ..data.queries import Queries
+from ..data.schema import Schema
 from ..manb import exact
 from ..manb.algorithm import Learnt, ln_likelihoods, ln_train
 from ..manb.equations import posterior
 from ..manb.estimates import Counts, class_prior, pooled
-from ..manb.logarithms import ln_posterior, lnfact_table
+from ..manb.logarithms import ln_case_likelihood, ln_posterior, lnfact_table
 from ..messages import InputError, quote, quoted
 from ..progress import track
 from .fit import Fit
@@ -20,6 +20,7 @@ from .settings import ManbSettings, NaiveBayesSettings, Settings
 
 EXPECTED_ARCS = 20  # as in the paper's study
 MAX_EXACT_WORK = 5e12  # about a minute
+_BLOCK = 1024  # predictors
 
 
 class RankedPredictor(NamedTuple):
@@ -48,16 +49,25 @@ class ManbFit(Fit):
     settings: NaiveBayesSettings
     arc_priors: Mapping[int | None, Fraction]  # by predictor; None is for the rest
     class_prior: list[Fraction]
-    lnfact: Sequence[float]
     learnt: Sequence[Learnt]  # for each selected predictor
 
     def arc_prior(self, i: int) -> Fraction:
         return self.arc_priors.get(i, self.arc_priors[None])
 
     def ln_likelihoods(self, queries: Queries) -> Iterator[list[float]]:
-        rows = track(queries.rows(self.selected), "predicting: row", len(queries))
-        tables = [one.ln_table for one in self.learnt]
-        return ln_likelihoods(tables, len(self.class_prior), rows)
+        """Eq. 2′ for each row and class.
+
+        A genome's tables do not fit in the processor's cache. Summed a block of
+        predictors at a time, and then over the blocks, it takes a third of the time.
+        """
+        r_T, starts = len(self.class_prior), range(0, len(self.selected) or 1, _BLOCK)
+        sums = []
+        for start in track(starts, "predicting: block", len(starts)):
+            tables = [one.ln_table for one in self.learnt[start : start + _BLOCK]]
+            rows = queries.rows(self.selected[start : start + _BLOCK])
+            sums.append(list(ln_likelihoods(tables, r_T, rows)))
+        for blocks in zip(*sums):
+            yield list(map(ln_case_likelihood, zip(*blocks)))
 
     def ln_posteriors(self, queries: Queries) -> list[list[float]]:
         ln_P_t = list(map(math.log, self.class_prior))
@@ -123,7 +133,7 @@ def train_manb(
         for i in track(selected, "scoring: predictor", len(selected))
     ]
     P_t = _class_prior(schema, settings)
-    return ManbFit(settings, schema, selected, priors, P_t, lnfact, learnt)
+    return ManbFit(settings, schema, selected, priors, P_t, learnt)
 
 
 def counts_of(schema: Schema, i: int) -> Counts:

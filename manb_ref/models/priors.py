@@ -11,6 +11,10 @@ from ..data.reader import read_table
 from ..messages import InputError, quote
 from ..options import comma_list
 
+_HEADING = re.compile(
+    r"(?i)(?!(na|nan|n/a|null)$|.*[.,/]\d)[^\W\d].*"
+)  # a word, not O.5
+
 
 def as_probability(option: str, value: object) -> Fraction:
     """A float is taken as the decimal that it prints as, so 0.1 is 1/10."""
@@ -44,8 +48,8 @@ def as_class_prior(option: str, value: Any) -> str | dict[str, Fraction]:
     given = {t.strip(): as_probability(f"{option} of {quote(t)}", p) for t, p in pairs}
     if len(given) < len(pairs) or not all(given.values()):
         raise InputError(f"{option} needs one probability above 0 for each class")
-    if abs(sum(given.values()) - 1) > Fraction(1, 1000):
-        raise InputError(f"{option} must sum to 1, not {float(sum(given.values())):g}")
+    if not 0.999 <= round(total := float(sum(given.values())), 9) <= 1.001:
+        raise InputError(f"{option} must sum to 1, not {total:g}")
     return given
 
 
@@ -57,15 +61,19 @@ def as_listed_priors(
         return {str(name): as_probability(option, p) for name, p in given.items()}
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{option} takes a path or a mapping, not {quote(given)}")
-    table, priors = read_table(given, header=False, encoding=encoding), {}
-    row_names = len(table.names) == 3 and table[0][0] in ("", "0", "1")
+    try:  # a header stays a row, since a first prior such as 1/2 may look like one
+        table = read_table(given, header=False, encoding=encoding)
+    except InputError:  # R writes a header that is one field short
+        table = read_table(given, header=True, encoding=encoding)
+    priors: dict[str, Fraction] = {}
+    row_names = len(table.names) == 3 and not table[0][0]
     if len(table.names) != 2 + row_names:
         raise InputError(
             f"{table.source}: {option} needs two columns, predictor and prior"
         )
     for row, (name, text) in enumerate(zip(table[-2], table[-1])):
-        if row == 0 and re.fullmatch(r"(?i)(?!(na|nan|n/a|null)$)[^\W\d]\D*\d?", text):
-            continue  # a word above the priors is a header
+        if row == 0 and _HEADING.fullmatch(text):
+            continue
         text = text.replace(",", ".") if table.decimal_comma else text
         prior = as_probability(f"{table.where(row)}: a prior", text)
         if priors.setdefault(name, prior) != prior:

@@ -8,6 +8,7 @@ from ..data.queries import Queries
 from ..hybrid.algorithm import ln_nb_factors, lr_scores
 from ..hybrid.boundary import Search
 from ..manb.estimates import conditional_estimate, marginal_estimate, pooled
+from ..manb.logarithms import lnfact_table
 from ..models.classifiers import Classifier, fit_of, queries_for, training_of
 from ..models.conventions import conventions
 from ..models.fit import Fit
@@ -75,6 +76,7 @@ def _manb(fit: ManbFit, queries: Queries | None) -> Values:
         if a == 1 and (r_i := len(N[0])):
             for row in [*N, pooled(N)]:
                 used.update(row, (r_i - 1, sum(row) + r_i - 1))
+    lnfact = lnfact_table(max(used, default=0))
     by_predictor: dict[str, list[Any]] = {
         "counts": counts,
         "conditional_estimate": [conditional_estimate(N, smoothing=a) for N in counts],
@@ -91,7 +93,7 @@ def _manb(fit: ManbFit, queries: Queries | None) -> Values:
     }
     values: Values = {
         "class_prior": list(map(float, fit.class_prior)),
-        "lnfact": {str(w): fit.lnfact[w] for w in sorted(used)},
+        "lnfact": {str(w): lnfact[w] for w in sorted(used)},
         **{key: dict(zip(names, column)) for key, column in by_predictor.items()},
     }
     if queries is not None:

@@ -4,12 +4,14 @@
     python3 tests/benchmarks/paper.py table
 
 `run` adds to docs/examples/paper-results.json, one dataset at a time, and passes over
-those that it holds already; `table` prints the tables of the docs from it.
+those that it holds already; `table` prints the tables of the docs from it. A dataset
+gets 100 splits, or 20 if it has over 10,000 rows.
 The datasets are read from MANB_REF_DATA.
 """
 
 import argparse
 import json
+import math
 import os
 import statistics
 import sys
@@ -74,7 +76,10 @@ def experiment(dataset, repeats, jobs):
         ours |= {
             f"acc_{name}": 100 * scores["accuracy"],
             f"acc_{name}_se": 100 * scores["accuracy_se"],
+            f"loss_{name}": scores["log_loss"],
         }
+    shares = [N / len(table) for N in Counter(table[-1]).values()]
+    ours["loss_guess"] = -sum(p * math.log(p) for p in shares)
     ours |= {f"p_{c['models'][1]}": c["p"] for c in result["comparisons"][:2]}
     ours = {key: float(f"{value:.5g}") for key, value in ours.items()}
     return {
@@ -89,9 +94,10 @@ def load():
     return json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
 
 
-def run(names, repeats, jobs):
+def run(names, given, jobs):
     warnings.simplefilter("ignore")
     for key, dataset in sorted(datasets().items(), key=lambda item: item[1]["rows"]):
+        repeats = given or (20 if dataset["rows"] > 10_000 else 100)
         if key in (names or [key]) and load().get(key, {}).get("repeats", 0) < repeats:
             entry = experiment(dataset, repeats, jobs)
             lines = (
@@ -102,75 +108,63 @@ def run(names, repeats, jobs):
             print(key, entry["ours"], flush=True)
 
 
-def tables():
-    """Markdown: the accuracies, the sizes, and the wins, ties and losses."""
-    results = load()
-    accuracy = [
-        "| Dataset | Splits | Hybrid | paper | LR | paper | NB | paper | MANB |",
-        "| --- |" + " ---: |" * 8,
-    ]
-    sizes = [
-        "| Dataset | Boundary | paper | LR part | paper | NB part | paper |",
-        "| --- |" + " ---: |" * 6,
-    ]
+def markdown(header, rows):
+    rule = ["---", *["---:"] * (len(header) - 1)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+
+
+def accuracies(results):
+    rows = []
     for key, entry in results.items():
-        ours, paper, cells = entry["ours"], entry["paper"], []
+        ours, paper, cells = entry["ours"], entry["paper"], [key]
         for k in (f"acc_{model}" for model in MODELS):
-            mark = "**" * (abs(ours[k] - paper[k]) > 3)
-            cells += [
-                f"{mark}{ours[k]:.1f}{mark}&nbsp;({ours[k + '_se']:.1f})",
-                f"{paper[k]:.1f}",
-            ]
-        accuracy.append(
-            f"| {key} | {entry['repeats']} | {' | '.join(cells)} | {ours['acc_manb']:.1f} |"
-        )
-        cells = [
-            f"{side[k]:.1f}"
-            for k in ("mb", "lr_part", "nb_part")
-            for side in (ours, paper)
-        ]
-        sizes.append(f"| {key} | {' | '.join(cells)} |")
-    columns = [(side, model) for model in MODELS for side in ("ours", "paper")] + [
-        ("ours", "manb")
-    ]
+            mark = "**" if abs(ours[k] - paper[k]) > 3 else ""
+            cells += [f"{mark}{ours[k]:.1f}{mark}", f"{paper[k]:.1f}"]
+        rows.append([*cells, f"{ours['acc_manb']:.1f}", f"{ours['acc_hybrid_se']:.1f}"])
+    columns = [(side, m) for m in MODELS for side in ("ours", "paper")]
     means = [
-        statistics.fmean(e[side][f"acc_{m}"] for e in results.values())
-        for side, m in columns
+        statistics.fmean(entry[side][f"acc_{m}"] for entry in results.values())
+        for side, m in [*columns, ("ours", "manb")]
     ]
-    accuracy.append(
-        "| *mean* | | " + " | ".join(f"*{mean:.1f}*" for mean in means) + " |"
-    )
-    contests = [
-        "| Hybrid against | Wins / ties / losses | paper |",
-        "| --- | --- | --- |",
+    rows.append(["*mean*", *(f"*{mean:.1f}*" for mean in means), ""])
+    header = ["Dataset", "Hybrid", "paper", "LR", "paper", "NB", "paper", "MANB", "SE"]
+    return markdown(header, rows)
+
+
+def losses(results):
+    rows = [
+        [key]
+        + [f"{entry['ours'][f'loss_{m}']:.3f}" for m in (*MODELS, "manb", "guess")]
+        + [f"{entry[side]['mb']:.1f}" for side in ("ours", "paper")]
+        for key, entry in results.items()
     ]
+    header = ["Dataset", "Hybrid", "LR", "NB", "MANB", "Guess", "Boundary", "paper"]
+    return markdown(header, rows)
+
+
+def contests(results):
+    rows = []
     for rival, theirs in (("lr", "6 / 3 / 12"), ("nb", "12 / 5 / 4")):
-        tally = Counter(
-            1
-            if o[f"p_{rival}"] > 0.05
-            else 0
-            if o["acc_hybrid"] > o[f"acc_{rival}"]
-            else 2
-            for o in (entry["ours"] for entry in results.values())
-        )
-        contests.append(
-            f"| {rival.upper()} | {tally[0]} / {tally[1]} / {tally[2]} | {theirs} |"
-        )
-    return {
-        "accuracy": "\n".join(accuracy),
-        "sizes": "\n".join(sizes),
-        "contests": "\n".join(contests),
-    }
+        ours = [entry["ours"] for entry in results.values()]
+        decided = [o for o in ours if o[f"p_{rival}"] <= 0.05]
+        wins = sum(o["acc_hybrid"] > o[f"acc_{rival}"] for o in decided)
+        tally = f"{wins} / {len(ours) - len(decided)} / {len(decided) - wins}"
+        rows.append([rival.upper(), tally, theirs])
+    return markdown(["Hybrid against", "Wins / ties / losses", "paper"], rows)
+
+
+def tables():
+    return [table(load()) for table in (accuracies, losses, contests)]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", choices=["run", "table"])
     parser.add_argument("names", nargs="*", metavar="DATASET")
-    parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--repeats", type=int)
     parser.add_argument("--jobs", type=int, default=1)
     args = parser.parse_intermixed_args()
     if args.command == "run":
         run(args.names, args.repeats, args.jobs)
     else:
-        print(*tables().values(), sep="\n\n")
+        print(*tables(), sep="\n\n")

@@ -11,8 +11,6 @@ from pathlib import Path
 import pytest
 from pytest import approx
 
-from manb_ref import _progress
-
 ROOT = Path(__file__).parent.parent.parent
 EXAMPLES = ROOT / "docs/examples"
 SEVEN = EXAMPLES / "seven.csv", EXAMPLES / "query.csv"
@@ -79,7 +77,7 @@ def test_text_stays_text(run, write):
     result = run(table, table, "--id", "@id")
     assert result.column("'@id", str) == ["'=1+1", "-1", "'+A1", 'a,"b']
     assert result.column("predicted", str) == ["-", "-", "'@SUM(\x1b)", "'@SUM(\x1b)"]
-    assert "apostrophe" in result.notes
+    assert "apostrophe" in result.err
     assert "\x1b" not in result.err
     assert run("rank", table, "--id", "@id").column("predictor", str) == ["'=x"]
 
@@ -170,6 +168,10 @@ def test_progress_shows_on_a_terminal_and_ctrl_c_ends_quietly(jobs):
         os.close(end)
 
 
-def test_no_progress_away_from_a_terminal():
-    items = [1, 2]
-    assert _progress.track(items, "work") is items
+def test_letters_of_an_8_bit_file_come_back_as_they_came_in(write):
+    text = "größe,class\nä,café\nä,café\nö,thé\nö,thé\n"
+    table = write(text.encode("cp1252"))
+    for command in [table, table], ["explain", table, table], ["rank", table]:
+        out, err = start(*command).communicate()
+        assert ("größe" if "rank" in command else "café").encode("cp1252") in out
+        assert "'thé'".encode("cp1252") in err

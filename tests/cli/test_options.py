@@ -1,7 +1,7 @@
 """Each option on the command line reaches the model."""
 
 import pytest
-from models.oracle import CASES, QUERIES, TRAINING, solved
+from oracle import CASES, QUERIES, TRAINING, solved
 from pytest import approx
 
 
@@ -12,6 +12,8 @@ def text(rows):
 def flags(options):
     for option, given in options.items():
         flag = "--" + option.replace("_", "-")
+        if option == "class_prior" and isinstance(given, dict):
+            given = [f"{label}={p}" for label, p in given.items()]
         for column, value in (
             given.items() if isinstance(given, dict) else [("", given)]
         ):

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -30,20 +31,18 @@ def test_a_closed_stream_is_no_crash(words, status, lines_out, lines_err):
     assert (done.returncode, *lines) == (status, lines_out, lines_err)
 
 
-# Each worker says who it is, and then stays in its split for longer than any test.
-ENDLESS = """
-import multiprocessing, os, signal, sys, time
-from manb_ref.cli import main
-from manb_ref.evaluation import _splits
+def workers_of(process):
+    """Waits until the command has started both."""
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+    while len(found := children.read_text().split()) < 2:
+        assert process.poll() is None
+        time.sleep(0.05)
+    time.sleep(0.3)
+    return list(map(int, found))
 
-multiprocessing.set_start_method("fork")
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
-def train(data, *_):
-    os.write(1, f"{multiprocessing.current_process().name} {os.getpid()}\\n".encode())
-    time.sleep(100)
-_splits.train = train
-sys.exit(main())
-"""
+
+def as_a_shell_would():
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.mark.parametrize(
@@ -56,19 +55,20 @@ sys.exit(main())
     ],
 )
 def test_no_worker_outlives_the_command(tmp_path, victim, name, status):
-    (kept := tmp_path / "kept.csv").write_text("precious")
-    words = ["evaluate", "docs/examples/seven.csv", "--jobs", "2", "--predictions"]
-    command, pipe = [sys.executable, "-c", ENDLESS, *words, kept], subprocess.PIPE
-    with subprocess.Popen(command, cwd=ROOT, stdout=pipe, stderr=pipe) as process:
-        _, worker = min(process.stdout.readline().split() for _ in range(2))
-        os.kill(
-            process.pid if victim == "parent" else int(worker), getattr(signal, name)
-        )
+    earlier = "model,split,row,actual,predicted,P(a)\nmanb,1,1,a,a,1.0\n"
+    (kept := tmp_path / "kept.csv").write_text(earlier)
+    words = "evaluate docs/examples/train.csv --model hybrid --repeats 999 --jobs 2"
+    command = [sys.executable, "-m", "manb_ref", *words.split(), "--predictions", kept]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        command, cwd=ROOT, preexec_fn=as_a_shell_would, **pipes
+    ) as process:
+        worker, _ = workers_of(process)
+        os.kill(process.pid if victim == "parent" else worker, getattr(signal, name))
         # The pipes end only when the workers, which share them, have ended too.
         _, err = process.communicate(timeout=50)
-    assert (process.returncode, kept.read_text()) == (status, "precious")
+    assert (process.returncode, kept.read_text()) == (status, earlier)
     assert [b"worker process died" in x for x in err.splitlines()] == [True] * (
         status == 2
     )
-    if status > 0:
-        assert list(tmp_path.iterdir()) == [kept]
+    assert list(tmp_path.iterdir()) == [kept]

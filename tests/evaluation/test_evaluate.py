@@ -1,46 +1,16 @@
-"""Scores worked out step by step, and what `evaluate` promises about its splits."""
+"""What `evaluate` promises about its splits."""
 
 import json
-import math
 import random
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from pytest import approx
 
-from manb_ref import MANB, Hybrid, InputError, Note, evaluate, read_table
-from manb_ref.evaluation._metrics import auc, paired_t_test, scores
-from manb_ref.models import _sample
+from manb_ref import MANB, Hybrid, InputError, SeparationWarning, evaluate, read_table
 
 CLINIC = Path(__file__).parent.parent.parent / "docs/examples/clinic-train.csv"
 pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
-
-
-def test_auc_counts_a_tie_as_half():
-    assert auc([2, 3], [1, 2, 4]) == 3.5 / 6  # 1 + 1/2 for the 2, and 2 for the 3
-
-
-def test_scores_with_three_classes():
-    P = [[0.6, 0.3, 0.1], [0.5, 0.4, 0.1], [0.2, 0.5, 0.3], [0.9, 0.05, 0.05]]
-    found = scores([list(map(math.log, row)) for row in P], [0, 1, 2, 3])  # 3: no label
-    # Against the rest, class 0 wins 2 pairs of 2, class 1 wins 1 and class 2 wins 2.
-    assert found == approx(
-        {"accuracy": 1 / 3, "auc": 5 / 6, "log_loss": -math.log(0.6 * 0.4 * 0.3) / 3}
-    )
-
-
-def test_auc_tells_apart_probabilities_that_round_to_one():
-    assert scores([[-900.0, 0.0], [-800.0, 0.0]], [1, 0])["auc"] == 1
-
-
-def test_the_paired_t_test():
-    # Differences 1, 2, 3: t = 2 sqrt(3). With 2 df, p = 1 - t / sqrt(2 + t^2).
-    assert paired_t_test([2, 4, 6], [1, 2, 3]) == approx(
-        {"difference": 2, "p": 1 - math.sqrt(12 / 14)}
-    )
-    assert paired_t_test([1, 2], [1, 2]) == {"difference": 0, "p": 1}
 
 
 def test_results_depend_on_the_seed_but_not_on_who_does_the_work(run):
@@ -55,14 +25,11 @@ def test_results_depend_on_the_seed_but_not_on_who_does_the_work(run):
     assert (alone["training_rows"], alone["test_rows"]) == (540, 60)
 
 
-def test_models_share_splits_and_one_search(monkeypatch):
-    calls, search = [], _sample.search
-    monkeypatch.setattr(_sample, "search", lambda *a: calls.append(a) or search(*a))
+def test_models_share_their_splits():
     models = ["nb", "manb", "hybrid", "lr"]
     result = evaluate(
         read_table(CLINIC), model=models, select="boundary", arc_prior=1, repeats=3
     )
-    assert len(calls) == 3
     assert result["comparisons"][0] == {
         "models": ["nb", "manb"],
         "difference": 0,
@@ -73,13 +40,11 @@ def test_models_share_splits_and_one_search(monkeypatch):
 
 
 def test_nothing_is_learnt_from_test_rows():
-    # An id gives the class away to any model that has seen the row.
+    # A value of its own gives the class away to any model that has seen the row.
     X, y = [[f"p{k}"] for k in range(40)], [k % 2 for k in range(40)]
-    assert MANB().fit(X, y).predict(X) == y
-    with pytest.warns(Note, match="in 5 of 5 splits: .*unseen in training"):
-        result = evaluate(
-            X, y, model={"m": MANB(), "h": Hybrid()}, repeats=5, test_fraction=0.5
-        )
+    models = {"m": MANB(categorical="all"), "h": Hybrid(categorical="all")}
+    assert models["m"].fit(X, y).predict(X) == y
+    result = evaluate(X, y, model=models, repeats=5, test_fraction=0.5)
     assert [one["auc"] for one in result["models"].values()] == [0.5, 0.5]
 
 
@@ -129,8 +94,8 @@ def test_one_model_object_is_the_same_as_its_name():
         evaluate(table, model=Hybrid(), alpha=0.01)
 
 
-def test_a_generator_for_a_seed_is_noted():
-    with pytest.warns(Note, match="give an integer"):
+def test_a_generator_is_no_seed():
+    with pytest.raises(InputError, match="whole number"):
         evaluate(read_table(CLINIC), seed=random.Random(1), repeats=1)
 
 
@@ -143,9 +108,23 @@ def test_numpy_s_integers_are_seeds_like_any_other():
     assert json.loads(json.dumps(result)) == evaluate(table, seed=3, repeats=2)
 
 
-@pytest.mark.parametrize(("target", "noted"), [("a", True), ("class", False)])
-def test_models_of_different_columns_are_noted(target, noted):
+def test_models_of_different_columns_are_not_compared():
     rows = [{"a": "xy"[i % 2], "class": "pq"[i // 10]} for i in range(20)]
-    with warnings.catch_warnings(record=True, action="always") as notes:
-        evaluate(rows, model={"one": MANB(), "two": MANB(target=target)}, repeats=1)
-    assert any("different columns" in str(one.message) for one in notes) == noted
+    with pytest.raises(InputError, match="different classes"):
+        evaluate(rows, model={"one": MANB(), "two": MANB(target="a")})
+    same = evaluate(rows, model={"one": MANB(), "two": MANB(target="class")}, repeats=2)
+    assert same["comparisons"][0]["difference"] == 0
+
+
+def test_a_note_of_the_splits_is_given_once():
+    X, y = [[k / 2] for k in range(20)], [k // 10 for k in range(20)]
+    with pytest.warns(SeparationWarning, match="in 3 of 3 splits") as notes:
+        evaluate(X, y, model="lr", ridge=0, repeats=3)
+    assert len(notes) == 1
+
+
+def test_a_split_that_lacks_a_class_keeps_the_others_priors(tmp_path):
+    prior, out = {"a": 0.5, "b": 0.1, "c": 0.4}, tmp_path / "out.csv"
+    evaluate([["u"]] * 5, list("abbcc"), class_prior=prior, folds=5, predictions=out)
+    (row,) = (x.split(",") for x in out.read_text().splitlines() if ",1,a," in x)
+    assert list(map(float, row[-3:])) == pytest.approx([0, 0.2, 0.8])

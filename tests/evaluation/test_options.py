@@ -4,7 +4,7 @@ import random
 from statistics import fmean
 
 import pytest
-from models.oracle import CASES, TRAINING, solve
+from oracle import CASES, TRAINING, solve
 from pytest import approx
 
 from manb_ref import MANB, Hybrid, LogisticRegression, NaiveBayes, evaluate
@@ -82,8 +82,9 @@ def test_the_seed_the_fraction_and_the_repeats_pick_the_splits(labels_apart):
         a, b = (scores(name, {}, 40, 7, repeat) for repeat in range(2))
         assert reported["accuracies"] == approx([a["accuracy"], b["accuracy"]])
         assert_scores(reported, {key: (a[key] + b[key]) / 2 for key in a})
-        # The standard error of two values is half their distance.
-        assert_scores(reported, {f"{key}_se": abs(a[key] - b[key]) / 2 for key in a})
+        # s^2 is half the squared distance, and its factor 1/2 + 40/80 is 1.
+        errors = {f"{key}_se": abs(a[key] - b[key]) / 2**0.5 for key in a}
+        assert_scores(reported, errors)
 
 
 def test_a_comparison_is_the_first_model_s_accuracy_minus_the_second_s():

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from fractions import Fraction as F
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -44,7 +43,7 @@ def problems(draw):
 
 
 @given(problems())
-def test_both_forms_and_the_classifier_in_blocks_equal_the_enumeration(problem):
+def test_both_forms_and_the_classifier_equal_the_enumeration(problem):
     rows, labels, query, r, r_T, priors = problem
     witness = manb.enumerate_structures(*problem)
     sizes = {"r": r, "r_T": r_T, "arc_priors": priors}
@@ -55,8 +54,7 @@ def test_both_forms_and_the_classifier_in_blocks_equal_the_enumeration(problem):
     model = MANB(
         levels=dict(enumerate(map(range, r))), arc_prior=dict(enumerate(priors))
     )
-    with mock.patch("manb_ref.models._manb._BLOCK", 2):
-        found = model.fit(rows, labels).predict_log_proba([query] * 2)
+    found = model.fit(rows, labels).predict_log_proba([query] * 2)
     assert found == [approx(list(map(math.log, witness)), abs=1e-13)] * 2
 
 
@@ -64,7 +62,7 @@ def test_the_reference_runs_alone_in_an_empty_package(tmp_path):
     source, copy = Path(manb.__file__).parent.parent, tmp_path / "mine"
     for folder in ("manb", "hybrid"):
         shutil.copytree(source / folder, copy / folder)
-    shutil.copy(source / "_messages.py", copy)
+    shutil.copy(source / "messages.py", copy)
     (copy / "__init__.py").touch()
     call = f"({ROWS}, {LABELS}, [[2, 1]], r=[3, 2], r_T=2"
     code = f"""if True:
@@ -113,3 +111,11 @@ def test_a_weight_of_a_half_worked_out_step_by_step():
     assert trace(model)["conditional_estimate"] == {
         "0": [[5 / 6, 1 / 6], [1 / 4, 3 / 4]]
     }
+
+
+def test_a_wide_table_is_summed_whole():
+    # With one case of each class, each of these predictors doubles the odds or halves
+    # them under naive Bayes: 1,251 are for class 1, and 1,249 against.
+    model = MANB(arc_prior=1).fit([["a"] * 2500, ["b"] * 2500], [0, 1])
+    query = ["a"] * 1249 + ["b"] * 1251
+    assert model.predict_proba([query]) == [approx([1 / 5, 4 / 5], rel=1e-11)]

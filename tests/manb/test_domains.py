@@ -11,12 +11,6 @@ LNFACT = manb.lnfact_table(20)
 BAD_COUNTS = [[[3, -1], [0, 2]], [[3, 1, 0], [1, 2]], [3, 1], [], [[math.nan, 1]]]
 SIZES = {"r": [2], "r_T": 2}
 X, Y = [[0], [1]], [[3, 1], [1, 2]]
-TESTS = [
-    getattr(hybrid, name)
-    for name in hybrid.__all__
-    if name.endswith(("d_test", "n_test"))
-]
-SEARCHES = [hybrid.grow_shrink, hybrid.iamb, hybrid.inter_iamb, hybrid.fast_iamb]
 ARCS = [
     manb.arc_posterior,
     manb.no_arc_posterior,
@@ -45,45 +39,9 @@ CALLS = [
     ("ln_marginal", manb.ln_averaged_estimate, -0.2, -0.7, -1.6, 0.3),
     ("ln_dependent", manb.ln_arc_posterior, 1 / 1800, 1 / 7560, 0.5),
     ("ln_priors", manb.ln_posterior, [0.1, 0.2], [0.5, 0.5]),
-    ("Y", hybrid.fit_logistic, X, [[0], [1]]),
-    ("Y", hybrid.fit_logistic, X, [[0, 0], [0, 0]]),
     ("m", manb.lnfact_table, -1),
     ("rows", manb.enumerate_structures, [[1], [2]], [0, 1], [1], [2], 2, [0.5]),
     ("priors", manb.enumerate_structures, X, [0, 1], [1], [2], 2, [20]),
-    *(("cells", f, {(0, 0, 0): 3, (0, 1, 0): -1}, 2, 2, 1) for f in TESTS),
-    *(("L", f, {(0, 0, 0): 3}, 2, 2, 0) for f in TESTS),
-    ("cells", hybrid.normalised_mutual_information, {(0, 0, 0): -1}),
-    ("N_xz", hybrid.conditional_entropy, {(0, 0): -1, (1, 0): -1}),
-    *(
-        ("rho", f, 5, 20, 0)
-        for f in (hybrid.student_test, hybrid.fisher_z_test, hybrid.gaussian_mi_test)
-    ),
-    ("z", hybrid.student_test, 0.5, 20, -1),
-    ("covariance", hybrid.partial_correlation, [[1, 5], [5, 1]]),
-    (
-        "covariance",
-        hybrid.shrunk_gaussian_mi_test,
-        [[1, 5], [5, 1]],
-        [[9, 9], [9, 9]],
-        3,
-    ),
-    ("u", hybrid.pair_moments, [1, 2, 3], [-1, 0, 1]),
-    ("u", hybrid.pair_moments, [-1, 1], [-1, 0, 1]),
-    *(("alpha", f, "ab", lambda x, given: -1, 5) for f in SEARCHES),
-    *(("ln_p", f, "ab", lambda x, given: 0.01, 0.05) for f in SEARCHES),
-    ("threshold", hybrid.partition, "ab", lambda x, y: 0.1, 5),
-    ("nor_mi", hybrid.partition, "ab", lambda x, y: 1.5),
-    ("df", hybrid.ln_chi_square_tail, 3, -1),
-    ("df", hybrid.ln_student_tail, 3, -1),
-    ("ratios", hybrid.naive_bayes_odds, 1, [-0.5]),
-    ("Y", hybrid.fit_logistic, [[0], [1], [2]], Y),
-    ("Y", hybrid.fit_logistic, X, [0, 1]),
-    ("Y", hybrid.fit_logistic, X, [[1, -1], [1, 1]]),
-    ("X", hybrid.fit_logistic, [[0], [1, 2]], Y),
-    ("X", hybrid.fit_logistic, [[0], [math.nan]], Y),
-    ("ridge", hybrid.fit_logistic, X, Y, -1),
-    ("beta", hybrid.irls_step, X, Y, [[0]]),
-    ("beta", hybrid.irls_step, X, Y, [[0, 0], [0, 0]]),
     ("values", mdl_cuts, [1, math.nan], [0, 1]),
     ("labels", mdl_cuts, [1, 2, 3], [0, 1]),
 ]

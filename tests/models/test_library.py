@@ -14,7 +14,6 @@ from manb_ref import (
     InputError,
     LogisticRegression,
     NaiveBayes,
-    Note,
     RedundantColumnWarning,
     SeparationWarning,
     read_table,
@@ -103,8 +102,8 @@ def test_under_missing_level_a_gap_has_its_own_coefficient():
     assert model.predict_proba([[None]]) == [approx([1 / 3, 2 / 3], rel=1e-10)]
 
 
-def test_the_class_among_the_predictors_is_noticed():
-    with pytest.warns(Note, match="'class' is y itself"):
+def test_the_class_among_the_predictors_is_refused():
+    with pytest.raises(InputError, match="'class' is y itself"):
         MANB().fit(ROWS, Y)
 
 
@@ -116,7 +115,7 @@ def test_terms_never_share_a_name():
 
 def test_warnings_have_names():
     with pytest.warns(SeparationWarning):
-        LogisticRegression(ignore="s").fit(ROWS)
+        LogisticRegression(ignore="s", ridge=0).fit(ROWS)
     with pytest.warns(RedundantColumnWarning, match="'1=y'"):
         LogisticRegression().fit([[s, s] for _, s in X], Y)
 

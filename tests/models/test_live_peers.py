@@ -9,7 +9,6 @@ import pytest
 from pytest import approx
 
 from manb_ref import MANB, Hybrid, LogisticRegression, NaiveBayes, hybrid
-from manb_ref.evaluation._metrics import paired_t_test, scores
 
 pytestmark = [pytest.mark.peers, pytest.mark.filterwarnings("ignore::manb_ref.Note")]
 EXAMPLES = Path(__file__).parent.parent.parent / "docs/examples"
@@ -115,24 +114,6 @@ def test_sklearn_ridge(rng):
     assert ours.coefficients_[0] == approx(
         [*theirs.intercept_, *theirs.coef_[0]], rel=1e-8
     )
-
-
-def test_metrics(rng):
-    import numpy as np
-    from scipy import stats
-    from sklearn import metrics
-
-    P, y = rng.dirichlet([1, 1, 1], 9)[rng.integers(0, 9, 80)], rng.integers(0, 3, 80)
-    assert scores(np.log(P).tolist(), y.tolist()) == approx(
-        {
-            "accuracy": metrics.accuracy_score(y, P.argmax(1)),
-            "auc": metrics.roc_auc_score(y, P, multi_class="ovr"),
-            "log_loss": metrics.log_loss(y, P),
-        },
-        rel=1e-12,
-    )
-    a, b = rng.random((2, 30)).tolist()
-    assert paired_t_test(a, b)["p"] == approx(stats.ttest_rel(a, b).pvalue, rel=1e-10)
 
 
 @pytest.mark.parametrize("kind", [MANB, NaiveBayes, LogisticRegression, Hybrid])

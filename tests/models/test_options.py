@@ -4,20 +4,20 @@ import math
 from inspect import signature
 
 import pytest
-from models.oracle import (
+from oracle import (
     ALL_NUMERIC,
     DEFAULTS,
     GAUSSIAN,
     QUERIES,
     TRAINING,
     changes,
+    independence,
     nor_mi,
     patients,
     solve,
     solved,
 )
 from pytest import approx
-from verify import independent
 
 from manb_ref import MANB, Hybrid, LogisticRegression, NaiveBayes
 
@@ -119,7 +119,7 @@ def test_alpha_meets_the_p_value_of_the_named_test(test):
     x = ["013".index(row["grade"]) for row in TRAINING]
     y = [int(row["class"] == "well") for row in TRAINING]
     r, numeric = (None, [0]) if test in GAUSSIAN else ([3, 2], [])
-    p = math.exp(independent.independence((), test, x, y, [], r)["ln_p"])
+    p = math.exp(independence(test, x, y, [], r)["ln_p"])
     for alpha, size in [(p * 1.000001, 1), (p * 0.999999, 0)]:
         model = NaiveBayes(
             select="boundary", tests=[test], alpha=alpha, numeric=numeric

@@ -48,7 +48,7 @@ def test_the_others_take_the_arc_prior_and_strange_names_are_counted(run, write)
     path = write("smoker,0\nrs9,0.1\nclass,0.1\n")
     result = run(*SEVEN, "--exact", "--arc-priors", path, "--arc-prior", 1)
     assert result.column("P(yes)", F) == [F(14, 19)]
-    assert "2 names of no predictor: 'rs9', 'class'" in result.notes
+    assert "2 names of no predictor: 'rs9', 'class'" in result.err
     model = MANB(arc_priors={"smoker": 0}).fit(read_table(SEVEN[0]))
     assert model.predict_exact([["aa", "y"]])[0][1] == F(32, 47)
 
@@ -81,7 +81,7 @@ def test_a_bad_file_of_priors_gets_one_line(run, write, text, words):
 def test_an_absent_predictor_is_a_gap(run, write):
     result = run(SEVEN[0], write("genotype,other\naa,1\n"), "--exact", "--allow-absent")
     assert result.column("P(yes)", F) == [F(32, 47)]
-    assert "1 predictor absent, and so a gap in every row: 'smoker'" in result.notes
+    assert "1 predictor absent, and so a gap in every row: 'smoker'" in result.err
     assert (
         "no column"
         in run(SEVEN[0], write("a,b\n1,x\n"), "--allow-absent", "--header").error
@@ -129,7 +129,7 @@ def test_a_keyword_without_effect_is_noted_with_its_meaning():
         Note, match="alpha has no effect.*significance level.*smoothing="
     ):
         NaiveBayes(alpha=0.5)
-    with pytest.warns(Note, match="threshold has no effect beside lr_part"):
+    with pytest.warns(Note, match="threshold has no effect beside .*lr_part="):
         Hybrid(lr_part=[0]).set_params(threshold=0.5)
     with warnings.catch_warnings(action="error"):
         assert NaiveBayes(select="boundary", alpha=0.5).alpha == Hybrid(alpha=0.5).alpha

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manb_ref import MANB, Hybrid, InputError, LogisticRegression, NaiveBayes
-from manb_ref.verify._explain import explain
+from manb_ref.verify import explain
 
 pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"

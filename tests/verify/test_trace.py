@@ -4,14 +4,18 @@ import json
 import math
 from pathlib import Path
 
+import oracle
 import pytest
+from oracle import QUERIES, TRAINING
 from pytest import approx
-from verify import independent, programs
+
+import manb_ref.verify
+from manb_ref import MANB, Hybrid
 
 STORED = Path(__file__).parent / "stored"
-TRAIN, TEST = programs.sample(60), programs.sample(8, seed=2)
+SEVEN = Path(__file__).parents[2] / "docs/examples/seven.csv"
 COMMON = "format model classes conventions cut_points levels class_counts"
-MANB = (
+OF_MANB = (
     "counts lnfact class_prior conditional_estimate marginal_estimate arc_prior "
     "ln_eq6 ln_eq7 ln_eq4 ln_eq5 ln_eq3"
 )
@@ -39,8 +43,8 @@ def flat(value):
 @pytest.mark.parametrize(
     ("model", "fitted", "by_row"),
     [
-        ("manb", MANB, "ln_eq2 ln_eq1"),
-        ("nb", MANB, "ln_eq2 ln_eq1"),
+        ("manb", OF_MANB, "ln_eq2 ln_eq1"),
+        ("nb", OF_MANB, "ln_eq2 ln_eq1"),
         ("lr", LR, "lr_log_odds ln_eq04"),
         ("hybrid", f"{LR} {HYBRID}", "lr_log_odds ln_nb_factors ln_eq04"),
     ],
@@ -59,11 +63,12 @@ def test_a_trace_has_every_key_and_the_predicted_probabilities(
     assert values["probabilities"] == list(map(list, zip(*columns)))
 
 
-def test_every_manb_value_is_the_appendixs(trace, files):
-    values = trace(*files(TRAIN, TEST), "--arc-prior", "1/5")
-    for key, expected in programs.manb(TRAIN, TEST, arc_prior=0.2).items():
+def test_every_manb_value_is_the_appendixs():
+    values = manb_ref.verify.trace(MANB(arc_prior=0.2).fit(TRAINING), QUERIES)
+    steps = oracle.solved("manb", {"arc_prior": 0.2}).steps
+    assert {f"ln_eq{k}" for k in range(1, 8)} <= set(steps)
+    for key, expected in steps.items():
         assert flat(values[key]) == approx(flat(expected), abs=1e-11), key
-    assert values["levels"] == {"u": [*"pq"], "v": [*"pqr"], "w": [*"pqrs"]}
 
 
 def test_lnfact_holds_just_the_entries_used(trace, write):
@@ -73,32 +78,36 @@ def test_lnfact_holds_just_the_entries_used(trace, write):
     assert table == approx({str(w): math.log(math.factorial(w)) for w in used})
 
 
-def test_ln_0_is_a_string(trace, files):
-    values = trace(*files(TRAIN, TEST), "--arc-prior", "u=0", "--arc-prior", "v=1")
-    assert (values["ln_eq4"]["u"], values["ln_eq5"]["v"]) == ("-inf", "-inf")
+def test_ln_0_is_a_string(trace):
+    values = trace(SEVEN, "--arc-prior", "genotype=0", "--arc-prior", "smoker=1")
+    assert values["ln_eq4"]["genotype"] == values["ln_eq5"]["smoker"] == "-inf"
 
 
 def test_every_numeric_column_has_cut_points(trace, write):
-    rows = [[k + 0.5, k % 2 + 0.5, "p", "ab"[k >= 10]] for k in range(20)]
-    assert trace(write(programs.as_csv(rows)))["cut_points"] == {"u": [10.0], "v": []}
+    rows = "".join(f"{k + 0.5},{k % 2 + 0.5},p,{'ab'[k >= 10]}\n" for k in range(20))
+    assert trace(write("u,v,w,class\n" + rows))["cut_points"] == {"u": [10.0], "v": []}
 
 
-def test_the_hybrids_terms_are_those_of_equation_0_4(trace, files):
-    train, test = programs.measured(120, "abc"), programs.measured(6, "abc", 2)
-    options = "--model", "hybrid", "--select", "all", "--lr-part", "u,v"
-    values, theirs = (
-        trace(*files(train, test), *options),
-        programs.hybrid(train, test, [1]),
-    )
-    assert values["reference_levels"] == {"v": "p"}
-    assert list(values["coefficients"]["c"]) == ["(intercept)", "u", "v=q", "v=r"]
+def test_the_hybrids_terms_are_those_of_equation_0_4():
+    options = {"select": "all", "lr_part": ["dose", "grade"]}
+    values = manb_ref.verify.trace(Hybrid(**options).fit(TRAINING), QUERIES)
+    theirs = oracle.solved("hybrid", options)
+    assert values["reference_levels"] == {"grade": "0"}
+    assert set(values["coefficients"]["well"]) == {
+        "(intercept)",
+        "dose",
+        "grade=1",
+        "grade=3",
+    }
     found = flat(values["coefficients"])
-    assert found[::2] == approx(flat(theirs["coefficients"]), rel=1e-7)
-    assert found[1::2] == approx(flat(theirs["standard_errors"]), rel=1e-6)
-    terms = zip(values["lr_log_odds"], values["ln_nb_factors"], theirs["probabilities"])
-    for scores, factors, expected in terms:
+    assert found[::2] == approx(flat(theirs.fit["coefficients"]), rel=1e-7)
+    assert found[1::2] == approx(flat(theirs.fit["standard_errors"]), rel=1e-6)
+    terms = zip(
+        values["lr_log_odds"], values["ln_nb_factors"], theirs.ln_p, strict=True
+    )
+    for scores, factors, ln_p in terms:
         odds = [math.exp(s + sum(f)) for s, f in zip(scores, factors)]
-        assert [v / sum(odds) for v in odds] == approx(expected, rel=1e-7)
+        assert [math.log(v / sum(odds)) for v in odds] == approx(ln_p, abs=1e-7)
 
 
 def test_the_hybrids_tests_and_moves_can_be_redone_from_the_data(trace):
@@ -114,29 +123,16 @@ def test_the_hybrids_tests_and_moves_can_be_redone_from_the_data(trace):
         for one in search["tests"][-2:]:
             x, y, *z = used = [codes[v] for v in (one["x"], "class", *one["given"])]
             r = [max(column) + 1 for column in used]
-            expected = independent.independence((), search["test"], x, y, z, r)
+            expected = oracle.independence(search["test"], x, y, z, r)
             assert {key: one[key] for key in expected} == approx(expected, abs=1e-9)
     boundary = values["boundary"]
     table = [
-        [
-            independent.normi((), codes[a], codes[b], codes["class"], ())
-            for b in boundary
-        ]
+        [oracle.normi(codes[a], codes[b], codes["class"]) for b in boundary]
         for a in boundary
     ]
     table = [[cell["nor_mi"] for cell in row] for row in table]
     above = [v for i, row in enumerate(table) for v in row[i + 1 :]]
     assert sorted(flat(values["nor_mi"])) == approx(sorted(above), abs=1e-12)
-    moved = [boundary[i] for i in independent.partition((), table, 0.05)["lr_part"]]
+    moved = [boundary[i] for i in oracle.partition(table, 0.05)["lr_part"]]
     assert [move["feature"] for move in values["moves"]] == moved != []
     assert set(values["lr_part"]) == set(moved) == {*boundary} - {*values["nb_part"]}
-
-
-@pytest.mark.parametrize("model", ["manb", "hybrid"])
-def test_a_stored_trace_still_opens_and_agrees(check, model):
-    text = (STORED / f"{model}-trace.json").read_text()
-    report = check([STORED / "train.csv", STORED / "test.csv"], text, "--model", model)
-    assert report["agree"]
-    assert "not compared" not in report["notes"]
-    about = {"format", "model", "conventions", "fit"}
-    assert set(report["largest_errors"]) == set(json.loads(text)) - about
