@@ -58,10 +58,10 @@ def patients(count, seed):
             "fever": "" if unasked else fever,
             "cough": "?" if chance() < (0.8 if unasked else 0.05) else cough,
             "dose": "" if chance() < 0.08 else str(dose),
-            "class": "ill" if ill else "well",
             "grade": pick("013", 0.6 if ill else 1.4),
             "rash": pick(["aa", "Aa", "AA"], 0.7 if ill else 1.3),
             "ward": pick("pq", 0.8 if ill else 1.2),
+            "class": "ill" if ill else "well",
         }
 
     return [patient() for _ in range(count)]
@@ -72,11 +72,11 @@ TRAINING = patients(120, seed=17)
 QUERIES = [
     dict(zip(TRAINING[0], line.split(",")))
     for line in [
-        "y,y,3.5,ill,3,AA,q",
-        "n,y,0.5,well,0,Aa,p",
-        ",n,2.5,ill,1,aa,p",
-        "y,?,,well,,,",
-        "odd,odd,1.5,ill,3,odd,odd",
+        "y,y,3.5,3,AA,q,ill",
+        "n,y,0.5,0,Aa,p,well",
+        ",n,2.5,1,aa,p,ill",
+        "y,?,,,,,well",
+        "odd,odd,1.5,3,odd,odd,ill",
     ]
 ]
 

@@ -70,7 +70,7 @@ def calculation_lines(problem: Problem, first: Values) -> Iterator[str]:
         for pair, value in pairs[:10]:
             yield f"norMI of {quoted(fit.named(pair))}: {value:.6g}"
         for move in fit.parts.moves:
-            yield f"line {move.line} moves {quote(names[move.feature])}, of {quoted(fit.named(move.pair))}"
+            yield f"line {move.line} of Algorithm 1 moves {quote(names[move.feature])}"
         yield f"LR part: {quoted(fit.named(fit.parts.lr), _MOST_COLUMNS)}"
         yield f"NB part: {quoted(fit.named(fit.parts.nb), _MOST_COLUMNS)}"
         yield ""

@@ -109,7 +109,7 @@ def _timeout(args: Namespace) -> float:
 
 def _course(args: Namespace) -> rungs.Course:
     (model,) = chosen_models(args).values()
-    return ladder.course_of(model, **given(args, "two_classes", "skip_stage"))
+    return rungs.course_of(model, **given(args, "two_classes", "skip_stage"))
 
 
 def _vectors(args: Namespace) -> Result:
@@ -121,7 +121,7 @@ def _vectors(args: Namespace) -> Result:
 
 def _from_predictions(args: Namespace) -> Result:
     program = subject.from_command(args.program, _timeout(args))
-    tested = ladder.subject_of(program, **given(args, "tolerance"))
+    tested = subject.Subject(program, **given(args, "tolerance"))
     if "save" in args:
         paths = [*getattr(args, "data", ()), *given(args, "arc_priors").values()]
         inputs = [identity(0 if path == "-" else path) for path in paths]

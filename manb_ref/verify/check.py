@@ -7,13 +7,13 @@ from ..messages import InputError, collecting, quote
 from ..models.classifiers import Classifier
 from ..models.hybrid import HybridFit
 from ..options import real
-from .align import AXES, their_levels
-from .compare import Leaf, Values, as_float, leaves, numbers_in
+from .align import AXES, by_column
+from .compare import Leaf, Values, leaves, numbers_in
 from .diagnose import Diagnosis, advice, diagnosed, tolerance_advice
-from .problems import of_model
+from .problems import of_model, with_options
 from .theirs import read_theirs
-from .tolerance import single_tolerance
-from .trial import FINAL, Trial, arc_prior_seen, judged, not_seen, papers_fit, tried
+from .tolerance import SINGLE, single_tolerance
+from .trial import FINAL, Trial, arc_prior_seen, judged, not_seen, tried
 
 FORMAT = "manb_ref-check-1"
 
@@ -33,36 +33,22 @@ def check(
     allowance for arithmetic; that for printing is added to either. The result is what
     `manb-ref check --json` prints.
     """
-    if tolerance is not None:
-        tolerance = real("--tolerance", tolerance, 0, 1e300)
     if not isinstance(encoding, str | None):
         raise InputError(f"encoding takes a name, not {quote(encoding)}")
     problem = of_model(model, X)
     theirs = read_theirs(theirs, problem, encoding)
-    if tolerance is None and theirs.printing.surely_single:
+    if tolerance is not None:
+        tolerance = real("--tolerance", tolerance, 0, 1e300)
+    elif theirs.printing.surely_single:
         tolerance = single_tolerance(problem.fit)
     trial = judged(problem, theirs, tolerance)
     found, wrong = trial.found, trial.found.differences
-    if not wrong and found.largest.keys() <= {"classes"}:
-        raise InputError(
-            f"{theirs.source}: it has no value to compare; see the keys of a trace"
-        )
-    diagnosis, next_step = Diagnosis([]), None
-    if wrong:
-        _refuse_another_order(trial)
-        diagnosis = diagnosed([trial])
-    if diagnosis.options:
-        next_step = advice(diagnosis.options, problem)
-    elif wrong and not diagnosis.explanations:
-        _refuse_another_layout(trial)
-        _refuse_a_separated_fit(trial)
+    causes, options, _ = diagnosed([trial]) if wrong else Diagnosis()
+    if doubt := next(_doubts(trial, bool(causes)), None):
+        raise InputError(f"{theirs.source}: {doubt}")
+    next_step = advice(options, problem) if options else None
+    if wrong and not causes:
         next_step = tolerance_advice([trial])
-    columns = [
-        x for (place, tiny), x in theirs.printing.own.items() if place[1:] and not tiny
-    ]
-    fewest = min(
-        columns, key=lambda digits: digits.decimals, default=theirs.printing.overall
-    )
     return {
         "format": FORMAT,
         "agree": not wrong,
@@ -71,79 +57,80 @@ def check(
         "reading": theirs.reading,
         "compared": found.compared,
         "different": len(wrong),
-        "tolerance": trial.allowed.report(fewest),
+        "tolerance": trial.allowed.report(theirs.printing.fewest()),
         "largest_errors": found.largest,
         "first_divergence": wrong[0].report() if wrong else None,
         "worst_rows": _worst_rows(wrong, trial.ours["classes"]),
-        "explanations": diagnosis.explanations,
+        "explanations": list(causes),
         "advice": next_step,
         "arc_prior": None if wrong else arc_prior_seen([trial]),
         "not_seen": [] if wrong else not_seen([trial]),
     }
 
 
-def _refuse_another_order(trial: Trial) -> None:
-    """A trace may hold our very numbers, in an order that it does not state."""
-    given = trial.theirs.values
-    firsts = {leaf.path[0]: leaf.path for leaf in reversed(trial.found.differences)}
-    for key in (key for key in AXES if key in firsts and trial.theirs.kind == "trace"):
-        ours, theirs, at = trial.ours[key], trial.values[key], firsts[key][1:2]
-        if len(AXES[key]) > 1:  # one column's table, or one row
-            if not at or firsts[key][2:] == ():
-                continue
-            ours, theirs = (
-                x[at[0]] if isinstance(x, dict) else x[int(at[0])]
-                for x in (ours, theirs)
-            )
-        no_classes = "j" in AXES[key] and "classes" not in given
-        no_levels = "k" in AXES[key] and at[0] not in their_levels(trial.ours, given)
-        numbers = [{key: sorted(numbers_in(x), key=as_float)} for x in (ours, theirs)]
-        same = numbers[0][key] and all(
-            leaf.agrees for leaf in leaves(*numbers, trial.allowed)
+def _doubts(trial: Trial, explained: bool) -> Iterator[str]:
+    """Why no verdict can be given: it might be false."""
+    wrong = trial.found.differences
+    if not wrong and trial.found.largest.keys() <= {"classes"}:
+        yield "it has no value to compare; see the keys of a trace"
+    if not wrong or explained:
+        return
+    if wrong[0].misplaced:
+        yield (
+            "at {path}, expected {expected}, not {received}; lay it out as the command "
+            "trace does".format_map(wrong[0].report())
         )
-        if same and (no_classes or no_levels):
-            raise InputError(
-                f"{trial.theirs.source}: {quote(key)} has our numbers in another order; "
-                'list your order, as in "classes": ["no", "yes"], "levels": {"x": ["b", "a"]}'
-            )
-
-
-def _refuse_another_layout(trial: Trial) -> None:
-    if (first := trial.found.differences[0]).misplaced:
-        one = first.report()
-        raise InputError(
-            f"{trial.theirs.source}: at {one['path']}, expected {one['expected']}, not "
-            f"{one['received']}; lay it out as the command trace does"
+    firsts = {leaf.path[0]: leaf.path for leaf in reversed(wrong)}
+    for key in [key for key, path in firsts.items() if _has_another_order(trial, path)]:
+        yield (
+            f"{quote(key)} seems to have its own order of classes or levels; list them, "
+            'as in "classes": ["no", "yes"], "levels": {"x": ["b", "a"]}'
+        )
+    if _is_unsettled(trial):
+        yield (
+            "no verdict, since the classes are separated, and the paper's fit then has no "
+            "unique coefficients, nor predictions for new rows; compare probabilities "
+            "for the training rows, or give both programs a --ridge"
         )
 
 
-def _refuse_a_separated_fit(trial: Trial) -> None:
-    """Its probabilities are settled only on the training rows."""
-    fit, problem = trial.problem.fit, trial.problem
+def _has_another_order(trial: Trial, path: Sequence[str]) -> bool:
+    """Whether a trace has our very numbers here, in an order that it does not state."""
+    key, given, axes = path[0], trial.theirs.values, AXES.get(path[0], "")
+    listed = by_column(given.get("levels"), trial.problem.fit.schema.names)
+    if key == "reference_levels":
+        return len(path) > 1 and path[1] not in listed
+    if trial.theirs.kind != "trace" or not axes or len(path) <= len(axes):
+        return False
+    ours, theirs = trial.ours[key], trial.values[key]
+    if len(axes) > 1:  # one column's table, or one row
+        ours, theirs = (
+            x[path[1] if isinstance(x, dict) else int(path[1])] for x in (ours, theirs)
+        )
+    a, b = ({key: sorted(numbers_in(x), key=float)} for x in (ours, theirs))
+    unstated = ("j" in axes and "classes" not in given) or (
+        "k" in axes and path[1] not in listed
+    )
+    return (
+        unstated and bool(a[key]) and all(x.agrees for x in leaves(a, b, trial.allowed))
+    )
+
+
+def _is_unsettled(trial: Trial) -> bool:
+    """Whether it is the paper's separated fit, but for rows on which such fits differ."""
+    problem, fit = trial.problem, trial.problem.fit
     if not isinstance(fit, HybridFit) or not (
         fit.pseudo_counts or fit.logistic.separation
     ):
-        return
+        return False
     with collecting():
-        found = tried(
-            papers_fit(problem) or problem, trial.theirs, trial.tolerance
-        ).found
-    if any(
-        leaf.path[0] not in FINAL or len(leaf.path) < 3 for leaf in found.differences
-    ):
-        return
-    (_, *train), (_, *test) = problem.tables
+        papers = tried(with_options(problem, ridge=0), trial.theirs, trial.tolerance)
+    wrong, (train, test) = papers.found.differences, problem.tables
+    if any(leaf.path[0] not in FINAL or len(leaf.path) < 3 for leaf in wrong):
+        return False
     settled = {tuple(row[:-1]) for row in train}
-    rows = {int(leaf.path[1]) for leaf in found.differences}
-    nearer = len(found.differences) < len(trial.found.differences)
-    if (nearer or not fit.pseudo_counts) and not any(
-        tuple(test[k]) in settled for k in rows
-    ):
-        raise InputError(
-            f"{trial.theirs.source}: no verdict, since the classes are separated, and the "
-            "paper's fit then has no unique coefficients or predictions for new rows; "
-            "compare probabilities for the training rows, or give both programs a --ridge"
-        )
+    new = all(tuple(test[int(leaf.path[1]) + 1]) not in settled for leaf in wrong)
+    return new and 2 * len(wrong) <= papers.found.compared
 
 
 def _caveats(trial: Trial) -> Iterator[str]:
@@ -158,7 +145,7 @@ def _caveats(trial: Trial) -> Iterator[str]:
     ):
         yield "with so few digits printed, agreement proves little"
     if trial.agrees and printing.surely_single:
-        yield "its numbers are in single precision, which hides smaller errors"
+        yield SINGLE
     if not trial.agrees and found.differences[0].path[0] == "predicted":
         yield "every probability agrees; the labels are not the most probable classes"
 
@@ -171,9 +158,6 @@ def _worst_rows(wrong: Sequence[Leaf], classes: Sequence[str]) -> list[Values]:
     for leaf in sorted(cells, key=lambda leaf: -leaf.error):
         key, row, t = leaf.path
         if key == final and row not in rows and len(rows) < 5:
-            rows[row] = {"row": int(row) + 1, "class": classes[int(t)]}
-            rows[row] |= {
-                "expected": leaf.expected,
-                "received": leaf.report()["received"],
-            }
+            values = {x: leaf.report()[x] for x in ("expected", "received")}
+            rows[row] = {"row": int(row) + 1, "class": classes[int(t)]} | values
     return list(rows.values())

@@ -129,6 +129,8 @@ def leaves(
             yield from items(path, {str(k): x for k, x in enumerate(ours)}, theirs)
 
     def items(path: Path, ours: Values, theirs: Any) -> Iterator[Leaf]:
+        if isinstance(row := unboxed(theirs), dict) and len(ours) > 1:
+            theirs = row  # R's data frame of one row
         if not isinstance(theirs, dict) and len(boxed(theirs)) == len(ours):
             theirs = dict(zip(ours, boxed(theirs)))
         elif not isinstance(theirs, dict) and "standard_error" in ours:
@@ -159,9 +161,9 @@ def _scalar(path: Path, ours: Any, theirs: Any, allowed: Allowance) -> Leaf:
     value = as_float(theirs)
     if not isinstance(ours, float):
         return _exact(path, ours, theirs, value == ours)
-    if path[0] == "ln_eq04" and allowed.absolute and value <= 0:  # as for a probability
-        if abs(math.exp(ours) - math.exp(value)) <= allowed.absolute:
-            return _exact(path, ours, theirs, True)
+    off = math.exp(ours) - math.exp(min(value, 1)) if path[0] == "ln_eq04" else math.inf
+    if abs(off) < allowed.absolute:  # which is allowed in the probability itself
+        return _exact(path, ours, theirs, True)
     if not math.isfinite(value - ours) or (path[0] in _PROBABILITIES and value < 0):
         # The appendix suggests the most negative number in place of -inf.
         lowest = ours == -math.inf and value < -1e300

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, islice, permutations
 from typing import Any, NamedTuple
 
 from ..messages import InputError, collecting
@@ -13,48 +14,35 @@ from ..options import checked, flag
 from ..progress import track
 from .causes import ARC_PRIOR, CAUSES, OF_THE_TABLE, ORDERS, PARAMETERS, Cause, Options
 from .compare import Values
-from .problems import Problem, with_options, with_test_rows
+from .problems import Problem, with_options
 from .tolerance import LOOSE
 from .trial import FINAL, Trial, judged, tried
 
 LARGE = 20_000  # cells, from which only options are tried together
 HUGE = 20_000_000  # and from which the table is not read again
-FEW_ROWS = 50  # test rows; of more, the worst are tried first
+Choices = tuple[tuple[Cause, Any], ...]  # each with its value
+Changer = Callable[[Problem, Choices], tuple[Problem, Options | None]]
 
 
-class Choice(NamedTuple):
-    cause: Cause
-    value: Any = None
-
-
-Choices = tuple[Choice, ...]
-Changer = Callable[[Problem, Choices], Problem]
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    explanations: list[Values]
+class Diagnosis(NamedTuple):
+    explanations: Sequence[Values] = ()
     options: Options | None = None  # under which all agrees, if the causes are options
     stage: str | None = None  # of the ladder, if there is one cause
 
 
-def diagnosed(trials: Sequence[Trial], only_options: bool = False) -> Diagnosis:
+def diagnosed(trials: Sequence[Trial]) -> Diagnosis:
     """What reproduces their numbers in every trial. The first trial is a disagreement."""
-    for id in () if only_options else ORDERS:
-        if all(trial.agrees or _reordered(trial, id).agrees for trial in trials):
-            return Diagnosis([{"id": id, "description": ORDERS[id]}], stage="output")
+    for id, description in ORDERS.items():
+        if all(x.agrees or any(y.agrees for y in _moved(x, id)) for x in trials):
+            return Diagnosis([{"id": id, "description": description}], None, "output")
     with collecting():
         trials, change = [*_narrowed(trials[0]), *trials], _changer()
-        tries = _tries(trials, change, only_options)
-        for choices, parameter in track(tries, "trying known causes:", len(tries)):
-            for found in (
-                _recovered(trials, choices, parameter, change)
-                if parameter
-                else [choices]
-            ):
-                if _reproduces(found, trials, change):
-                    return _diagnosis(found, trials)
-    return Diagnosis([])
+        for choices in track(_candidates(trials, change), "trying known causes:"):
+            if _reproduces(choices, trials, change):
+                stage = choices[0][0].stage if len(choices) == 1 else None
+                options = change(trials[0].problem, choices)[1]
+                return Diagnosis([_entry(*one) for one in choices], options, stage)
+    return Diagnosis()
 
 
 def advice(options: Options, problem: Problem, scope: str = "agrees") -> Values:
@@ -63,29 +51,21 @@ def advice(options: Options, problem: Problem, scope: str = "agrees") -> Values:
     for key, value in options.items():
         if isinstance(value, dict):
             value = ",".join(f"{name}={p}" for name, p in value.items())
-        if value is None:
-            words.append(f"without `{flag(key)}`")
-        else:
-            words.append(f"with `{flag(key)}{'' if value is True else f' {value}'}`")
-            if getattr(settings, key, None) != _default(problem, key):
-                words[-1] += " in place of yours"
-    return {
-        "options": options,
-        "description": f"{scope} {' and '.join(words)}: run again with that",
-    }
+        spelt = flag(key) if value is None or value is True else f"{flag(key)} {value}"
+        words.append(f"without `{spelt}`" if value is None else f"with `{spelt}`")
+        if value is not None and vars(settings)[key] != getattr(type(settings), key):
+            words[-1] += " in place of yours"
+    text = f"{scope} {' and '.join(words)}: run again with that"
+    return {"options": options, "description": text}
 
 
 def tolerance_advice(trials: Sequence[Trial]) -> Values | None:
     with collecting():
-        if not all(
-            x.agrees or judged(x.problem, x.theirs, LOOSE).agrees for x in trials
-        ):
+        if not all(judged(x.problem, x.theirs, LOOSE).agrees for x in trials):
             return None
-    reason = "use that only for single precision, or a solver that stops early"
-    return {
-        "options": {"tolerance": LOOSE},
-        "description": f"agrees with `--tolerance 1e-3`: {reason}",
-    }
+    text = "agrees with `--tolerance 1e-3`: use that only for single precision, or for "
+    text += "a solver that stops early"
+    return {"options": {"tolerance": LOOSE}, "description": text}
 
 
 def some_arc_prior_fits(trials: Sequence[Trial]) -> bool:
@@ -95,244 +75,181 @@ def some_arc_prior_fits(trials: Sequence[Trial]) -> bool:
 
 
 def _changer() -> Changer:
-    """Combinations begin alike, so each changed problem is kept for the next."""
+    """It gives the changed problem, and the options that would do the same, if any do."""
 
-    @cache
-    def change(problem: Problem, choices: Choices) -> Problem:
+    @cache  # combinations begin alike
+    def change(problem: Problem, choices: Choices) -> tuple[Problem, Options | None]:
         if not choices:
-            return problem
-        problem, (cause, value) = change(problem, choices[:-1]), choices[-1]
-        if cause.change:
-            return cause.change(problem, value) or problem
-        options = _new_options(problem, choices[-1])
+            return problem, {}
+        (problem, before), (cause, value) = change(problem, choices[:-1]), choices[-1]
+        if not isinstance(changed := cause.change(problem, value), dict):
+            return changed or problem, None
+        now = problem.fit.settings
         plain = {
-            k: _default(problem, k) if v is None else v for k, v in options.items()
+            k: getattr(type(now), k) if v is None else v for k, v in changed.items()
         }
-        return with_options(problem, **plain) if options else problem
+        then = checked(replace(now, **plain))
+        new = {k: v for k, v in changed.items() if vars(then)[k] != vars(now)[k]}
+        other = with_options(problem, **plain) if new else problem
+        return other, None if before is None else before | new
 
     return change
 
 
-def _default(problem: Problem, key: str) -> Any:
-    field = problem.fit.settings.__dataclass_fields__.get(key)
-    return field.default if field else None
+def _candidates(trials: Sequence[Trial], change: Changer) -> Iterator[Choices]:
+    """Up to three causes, the fewest first, and options before others."""
+    wrong = [trial for trial in trials if not trial.agrees]
+    schema, name = wrong[0].problem.fit.schema, wrong[0].problem.fit.settings.name
+    cells = sum(schema.class_counts) * len(schema.names)
+    causes = [
+        x
+        for x in CAUSES
+        if name in x.models and (cells < HUGE or x not in OF_THE_TABLE)
+    ]
+    is_option = {}  # for each choice that changes one of these problems
+    for problem in (trial.problem for trial in wrong):
+        for choice in [(x, value) for x in causes for value in x.values(problem)]:
+            with suppress(InputError):
+                if choice not in is_option:
+                    other, options = change(problem, (choice,))
+                    if other is not problem:
+                        is_option[choice] = options is not None
+                        if is_option[choice]:
+                            yield (choice,)
+    named = sorted(is_option, key=lambda choice: CAUSES.index(choice[0]))
+    yield from ((choice,) for choice in named if not is_option[choice])
+    if cells >= LARGE:
+        named = [x for x in named if is_option[x] and x[0] not in OF_THE_TABLE]
 
-
-def _new_options(problem: Problem, choice: Choice) -> Options:
-    """Those of the cause's options that the problem does not have already."""
-    assert choice.cause.options
-    now, wanted = problem.fit.settings, choice.cause.options(problem, choice.value)
-    then = checked(
-        replace(
-            now,
-            **{k: _default(problem, k) if v is None else v for k, v in wanted.items()},
+    def together(size: int, most_others: int, beside: str = "") -> list[Choices]:
+        others = {
+            choices: sum(not is_option[choice] for choice in choices)
+            for choices in combinations(named, size)
+            if len({beside, *(cause.stage for cause, _ in choices)}) > size
+        }
+        return sorted(
+            (x for x in others if others[x] <= most_others), key=others.__getitem__
         )
-    )
-    return {k: v for k, v in wanted.items() if getattr(then, k) != getattr(now, k)}
 
+    def recovered(size: int, most_others: int) -> Iterator[Choices]:
+        for parameter in (x for x in PARAMETERS if name in x.models):
+            for choices in together(size, most_others, parameter.stage):
+                yield from _recovered(wrong[:8], choices, parameter, change)
 
-def _tries(
-    trials: Sequence[Trial], change: Changer, only_options: bool
-) -> list[tuple[Choices, Cause | None]]:
-    """Named causes, with a parameter to recover beside them; the simplest first."""
-    wrong = [trial.problem for trial in trials if not trial.agrees]
-    name, cells = (
-        wrong[0].fit.settings.name,
-        len(wrong[0].data) * len(wrong[0].fit.schema.names),
-    )
-
-    def matters(choice: Choice) -> bool:
-        try:
-            return any(change(problem, (choice,)) is not problem for problem in wrong)
-        except InputError:
-            return False
-
-    causes = [x for x in CAUSES if name in x.models and (x.options or not only_options)]
-    causes = [x for x in causes if cells < HUGE or x not in OF_THE_TABLE]
-    named = dict.fromkeys(
-        Choice(x, value) for x in causes for one in wrong for value in x.values(one)
-    )
+    yield from together(2, 2)
+    yield from recovered(
+        0, 0
+    )  # a free number can mimic other causes, so it comes later
     if cells < LARGE:
-        named = dict.fromkeys(filter(matters, named))
-    tries: list[tuple[float, Choices, Cause | None]] = []
-    for parameter in [None, *(x for x in PARAMETERS if name in x.models)]:
-        for size in range(3) if parameter else range(1, 4):
-            for choices in combinations(named, size):
-                members = [x.cause for x in choices] + (
-                    [parameter] if parameter else []
-                )
-                others = sum(not x.options for x in members)
-                cheap = not parameter and all(
-                    x.options and x not in OF_THE_TABLE for x in members
-                )
-                if len({x.stage for x in members}) < len(members):
-                    continue
-                if len(members) + others + bool(parameter) > 4:
-                    continue
-                if cells < LARGE or len(members) == 1 or (cheap and size == 2):
-                    # A free number can mimic other causes, and an option is more use.
-                    dear = any(x in OF_THE_TABLE for x in members)
-                    rank = (
-                        len(members) + 1.5 * bool(parameter) + others / 10 + dear / 20
-                    )
-                    tries.append((rank, choices, parameter))
-    return [one[1:] for one in sorted(tries, key=lambda one: one[0])]
+        yield from together(3, 1)
+        yield from recovered(1, 1)
+        yield from recovered(2, 0)
 
 
 def _reproduces(choices: Choices, trials: Sequence[Trial], change: Changer) -> bool:
-    try:
-        return all(
-            judged(change(x.problem, choices), x.theirs, x.tolerance).agrees
-            for x in trials
+    with suppress(InputError):  # the changed problem may have no solution
+        again = (
+            judged(change(x.problem, choices)[0], x.theirs, x.tolerance) for x in trials
         )
-    except InputError:  # the changed problem has no solution
-        return False
+        return all(trial.agrees for trial in again)
+    return False
 
 
-def _diagnosis(choices: Choices, trials: Sequence[Trial]) -> Diagnosis:
-    entries = []
-    for cause, value in choices:
-        entry = {"id": cause.id, "description": cause.description}
-        if value is not None and cause.id != "lr-missing":
-            plain = float(value) if isinstance(value, Fraction) else value
-            entry |= {"description": f"{cause.description}: {value}", "value": plain}
-        entries.append(entry)
-    stage = choices[0].cause.stage if len(choices) == 1 else None
-    if not all(choice.cause.options for choice in choices):
-        return Diagnosis(entries, None, stage)
-    options = {
-        k: v for x in choices for k, v in _new_options(trials[0].problem, x).items()
+def _entry(cause: Cause, value: Any) -> Values:
+    if value is None:
+        return {"id": cause.id, "description": cause.description}
+    plain = float(value) if isinstance(value, Fraction) else value
+    return {
+        "id": cause.id,
+        "description": f"{cause.description}: {value}",
+        "value": plain,
     }
-    return Diagnosis(entries, options, stage)
 
 
 def _narrowed(trial: Trial) -> list[Trial]:
-    """On its worst test rows, unless some cause could depend on the others."""
-    problem, theirs = trial.problem, trial.theirs
-    if theirs.kind != "probabilities" or len(problem.queries) <= FEW_ROWS:
+    """On the worst rows of a long test file, which refute most causes quickly."""
+    if trial.theirs.kind != "probabilities" or len(trial.problem.queries) <= 20:
         return []
     worst = sorted(trial.found.differences, key=lambda leaf: -leaf.error)
-    rows = list(dict.fromkeys(int(leaf.path[1]) for leaf in worst))[:5]
-    for i, coding in enumerate(
-        problem.fit.schema.codings
-    ):  # a row for each unseen value
-        if max(codes := problem.queries.codes[i]) >= len(coding.levels):
-            unseen = (k for k, code in enumerate(codes) if code >= len(coding.levels))
-            rows += {problem.queries.text(i, k): k for k in unseen}.values()
-    rows = list(dict.fromkeys(rows))
-    values = {key: [value[k] for k in rows] for key, value in theirs.values.items()}
-    try:
-        return [
-            tried(
-                with_test_rows(problem, rows),
-                replace(theirs, values=values),
-                trial.tolerance,
-            )
-        ]
-    except InputError:
-        return []
+    rows = sorted({int(leaf.path[1]) for leaf in worst[:10]})
+    values = {key: [x[k] for k in rows] for key, x in trial.theirs.values.items()}
+    few = replace(trial.theirs, values=values, rows=rows)
+    return [tried(trial.problem, few, trial.tolerance)]
 
 
-def _reordered(trial: Trial, id: str) -> Trial:
-    """With our classes, or our rows, moved to where theirs are most like them."""
+def _moved(trial: Trial, id: str) -> Iterator[Trial]:
+    """With our classes in other orders, or our rows sorted as theirs are."""
     if trial.theirs.kind != "probabilities":
-        return trial
+        return
     ours, theirs = trial.ours["probabilities"], trial.received()
-    given = [t for t, p in enumerate(theirs[0]) if p is not None]
-    rows, classes = list(range(len(ours))), list(range(len(ours[0])))
+    rows, classes = list(range(len(ours))), range(len(ours[0]))
+    orders = [classes[::-1], *islice(permutations(classes), 120)]
     if id == "row-order":
-        by_ours = sorted(rows, key=lambda k: [round(ours[k][t], 12) for t in given])
-        by_theirs = sorted(
-            rows, key=lambda k: [round(theirs[k][t] or 0, 12) for t in given]
-        )
-        rows = [k for _, k in sorted(zip(by_theirs, by_ours))]
-    else:
-        free = list(classes)
-        for t in given:
-            classes[t] = min(
-                free,
-                key=lambda u: sum(
-                    abs(a[u] - (b[t] or 0)) for a, b in zip(ours, theirs)
-                ),
-            )
-            free.remove(classes[t])
-    moved = {
-        key: [[trial.ours[key][k][t] for t in classes] for k in rows] for key in FINAL
-    }
-    return replace(trial, ours=moved)
+        t = next(t for t in classes if theirs[0][t] is not None)
+        mine = sorted(rows, key=lambda k: ours[k][t])
+        yours = sorted(rows, key=lambda k: theirs[k][t] or 0)
+        rows, orders = [k for _, k in sorted(zip(yours, mine))], [classes]
+    for order in orders:
+        moved = {x: [[trial.ours[x][k][t] for t in order] for k in rows] for x in FINAL}
+        yield replace(trial, ours=moved)
 
 
 def _recovered(
-    trials: Sequence[Trial], choices: Choices, parameter: Cause, change: Changer
+    wrong: Sequence[Trial], choices: Choices, parameter: Cause, change: Changer
 ) -> Iterator[Choices]:
     """With the value that fits, in ever longer spellings."""
-    wrong = [trial for trial in trials if not trial.agrees]
-    if (x := _fitted(wrong[:1], choices, parameter, change)) is None:
-        return
-    if (x := _fitted(wrong[:8], choices, parameter, change, x)) is None:
+    value = _fitted(wrong[:1], choices, parameter, change)
+    if value is None or (value := _fitted(wrong, choices, parameter, change)) is None:
         return
     # Some value fits any one number. So it may have half the digits that they got wrong.
     misfits = {
-        (k, leaf.path[:2]): round(math.log10(min(abs(leaf.residual), 1e17)), 6) - 1
-        for k, trial in enumerate(wrong[:8])
+        (trial, leaf.path[:2]): round(math.log10(min(abs(leaf.residual), 1e17)), 6)
+        for trial in wrong
         for leaf in trial.found.differences
     }
-    evidence = sum(digits for digits in set(misfits.values()) if digits > 0)
-    value = x / (1 + x) if parameter is ARC_PRIOR else x
+    evidence = sum(max(digits - 1, 0) for digits in set(misfits.values()))
     for digits in range(1, min(int(evidence / 2), 17) + 1):
-        yield _with(choices, Choice(parameter, float(f"{value:.{digits}g}")))
+        yield _with(choices, parameter, float(f"{value:.{digits}g}"))
         if parameter is ARC_PRIOR and value > 1e-9:
-            near = Fraction(value).limit_denominator(int(10 ** (digits / 2) / value))
-            yield _with(choices, Choice(parameter, near))
+            largest = int(10 ** (digits / 2) / value)
+            yield _with(choices, parameter, Fraction(value).limit_denominator(largest))
 
 
-def _with(choices: Choices, parameter: Choice) -> Choices:
+def _with(choices: Choices, parameter: Cause, value: Any) -> Choices:
     """A parameter is set before any cause that builds on the fit."""
-    before = [x for x in choices if x.cause in OF_THE_TABLE]
-    return (*before, parameter, *choices[len(before) :])
+    k = sum(cause in OF_THE_TABLE for cause, _ in choices)
+    return (*choices[:k], (parameter, value), *choices[k:])
 
 
 def _fitted(
-    trials: Sequence[Trial],
-    choices: Choices,
-    parameter: Cause,
-    change: Changer,
-    near: float | None = None,
+    trials: Sequence[Trial], choices: Choices, parameter: Cause, change: Changer
 ) -> float | None:
-    """The value, or an arc's odds, with the least squared misfit, if that is small."""
+    """The value with the least squared misfit, if that is small.
 
-    def residuals(u: float) -> list[float]:
-        x = math.exp(u)
-        choice = Choice(parameter, x / (1 + x) if parameter is ARC_PRIOR else x)
-        try:
-            changed = [
-                change(trial.problem, _with(choices, choice)) for trial in trials
+    It is sought by secant steps in u: its logarithm, or that of an arc prior's odds.
+    """
+
+    def value(u: float) -> float:
+        return 1 / (1 + math.exp(-u)) if parameter is ARC_PRIOR else math.exp(u)
+
+    def misfit(u: float) -> tuple[float, float, list[float]]:
+        r, changes = [math.inf], _with(choices, parameter, value(u))
+        with suppress(InputError):
+            again = [
+                tried(change(x.problem, changes)[0], x.theirs, x.tolerance)
+                for x in trials
             ]
-        except InputError:
-            return [math.inf]
-        again = (tried(one, x.theirs, x.tolerance) for one, x in zip(changed, trials))
-        return [leaf.residual for trial in again for leaf in trial.leaves()]
-
-    def squares(r: Sequence[float]) -> float:
-        return sum(v * v for v in r)
+            r = [leaf.residual for trial in again for leaf in trial.leaves()]
+        return math.hypot(*r), u, r
 
     starts = [-60, -14, -6, -2, 1, 5, 40] if parameter is ARC_PRIOR else [-4, -1, 2]
-    u, r = min(
-        ((u, residuals(u)) for u in ([math.log(near)] if near else starts)),
-        key=lambda x: squares(x[1]),
-    )
-    step, best, misses = 0.01, (squares(r), u, r), 0
-    while (
-        misses < 3 and 0 < best[0] < math.inf and max(map(abs, best[2])) > 0.1
-    ):  # secant steps in ln x
-        s = residuals(u + step)
-        slopes = [(b - a) / step for a, b in zip(r, s)]
-        u, r = u + step, s
-        misses = 0 if squares(r) < 0.9 * best[0] else misses + 1
-        best = min(best, (squares(r), u, r))
-        if not 0 < squares(slopes) < math.inf:
+    best = last = min(map(misfit, starts))
+    step, misses = 0.01, 0
+    while misses < 3 and 0.1 < best[0] < math.inf and step:
+        before, last = last, misfit(last[1] + step)
+        misses, best = 0 if last[0] < 0.95 * best[0] else misses + 1, min(best, last)
+        slopes = [(b - a) / step for a, b in zip(before[2], last[2])]
+        if not 0 < (steepness := sum(m * m for m in slopes)) < math.inf:
             break
-        step = -sum(v * m for v, m in zip(r, slopes)) / squares(slopes)
-        if not (step := min(max(step, -3), 3)):
-            break
-    return math.exp(best[1]) if max(map(abs, best[2]), default=0) <= 3 else None
+        step = min(max(-sum(v * m for v, m in zip(last[2], slopes)) / steepness, -3), 3)
+    return value(best[1]) if all(abs(v) <= 3 for v in best[2]) else None

@@ -10,20 +10,21 @@ from typing import Any, NamedTuple
 
 from ..messages import InputError, quote
 from ..models.classifiers import MANB, Classifier
-from ..options import checked, choice, listed, real, switch
+from ..options import switch
 from ..progress import track
-from .causes import ORDERS
+from .causes import BAYES, ORDERS
 from .compare import Values
 from .diagnose import Diagnosis, advice, diagnosed, tolerance_advice
 from .locate import located
-from .problems import Problem, plain_settings, posed
-from .programs import TimedOut
-from .rungs import STAGES, Course, Rung, about_own_data
+from .problems import Problem, Tables, plain_settings, posed
+from .rungs import STAGES, Course, Rung, about_own_data, course_of
 from .shrink import shrunk
-from .subject import Changes, Program, Run, Subject, from_function
+from .subject import Changes, Run, Subject, from_function
+from .tolerance import SINGLE
 from .trial import Trial, arc_prior_seen, not_seen
 
 FORMAT = "manb_ref-ladder-1"
+ORDER = list(STAGES)
 # Programs have conventions of their own here, so these cannot refute an earlier cause.
 LATE = ("test-gaps", "training-gaps", "values", "size")
 ROUGH = 10  # fewer significant digits than this hide more than arithmetic does
@@ -32,7 +33,7 @@ REPEATS = 12  # an order that is drawn by chance repeats so often once in 4,096
 
 class Verdict(NamedTuple):
     report: Values
-    smallest: Problem | None  # the counterexample
+    smallest: Problem | None = None  # the counterexample
 
 
 def verify_predictions(
@@ -56,41 +57,19 @@ def verify_predictions(
         raise InputError(f"predict must be a function, not {quote(predict)}")
     if not isinstance(model, Classifier | None):
         raise InputError(f"a model such as MANB() is needed, not {quote(model)}")
+    subject = Subject(from_function(predict), tolerance)
     course = course_of(model or MANB(), two_classes, skip_stage)
-    subject = subject_of(from_function(predict), tolerance)
     return climb(subject, course, switch("--all-stages", all_stages)).report
-
-
-def course_of(
-    model: Classifier, two_classes: Any = False, skip_stage: Any = ()
-) -> Course:
-    skip = [choice("--skip-stage", name, STAGES) for name in listed(skip_stage)]
-    course = Course(checked(model), switch("--two-classes", two_classes), skip)
-    if not course.rungs():
-        raise InputError("--skip-stage leaves no table")
-    return course
-
-
-def subject_of(program: Program, tolerance: Any = None) -> Subject:
-    return Subject(
-        program,
-        tolerance if tolerance is None else real("--tolerance", tolerance, 0, 1e300),
-    )
 
 
 def examine(subject: Subject, own: Problem) -> Verdict:
     """The verdict on a user's own tables."""
-    settings = plain_settings(own.fit)
-    run = subject.attempt(posed(own.tables, settings))
-    if run.agrees:
-        return Verdict(_report(subject), None)
-    small = run = subject.confirmed(run)
-    if run.repeatable:
-        small = shrunk(
-            run, subject, lambda x: posed(x, settings), len(own.fit.schema.classes)
-        )
-    small, diagnosis = _explained(subject, run, small)
-    report = _report(subject, small, diagnosis)
+    settings, r_T = plain_settings(own.fit), len(own.fit.schema.classes)
+    if (run := subject.attempt(posed(own.tables, settings))).agrees:
+        return Verdict(_report(subject))
+    run = subject.confirmed(run)
+    small, diagnosis = _explained(subject, run, lambda x: posed(x, settings), r_T)
+    report = _report(subject, small, diagnosis.explanations)
     if diagnosis.options:
         report["advice"] = advice(diagnosis.options, own)
     elif not small.failure and not diagnosis.explanations:
@@ -100,15 +79,12 @@ def examine(subject: Subject, own: Problem) -> Verdict:
 
 def climb(subject: Subject, course: Course, all_stages: bool = False) -> Verdict:
     runs: dict[Rung, Run] = {}
-    first, left_out = (
-        None,
-        [f"the stage {name}, which was skipped" for name in course.skip],
-    )
-    rungs = course.rungs()
-    for rung in track(rungs, "table", len(rungs)):
-        if first and _is_enough(first, runs, rung, all_stages):
-            break
-        if not (problem := course.pose(rung)):
+    first, unfinished = None, set()
+    left_out = [f"the stage {name}, which was skipped" for name in course.skip]
+    for rung in track(course.rungs, "table", len(course.rungs)):
+        if first and not _goes_on(first, runs, rung, all_stages):
+            unfinished.add(rung.stage)
+        elif not (problem := course.pose(rung)):
             left_out.append(f"{rung.about}, which has no unique answer here")
         elif (run := subject.attempt(problem)).failure and rung.optional:
             left_out.append(f"{rung.about}, to which it gave no answer")
@@ -116,150 +92,122 @@ def climb(subject: Subject, course: Course, all_stages: bool = False) -> Verdict
             runs[rung] = run
         else:
             first, runs[rung] = rung, subject.confirmed(run)
-    if not subject.runs or not runs:
-        raise InputError("no table is left to go by; leave out --skip-stage")
-    failed = [
-        name
-        for name in STAGES
-        if any(x.stage == name and not runs[x].agrees for x in runs)
-    ]
-    unfinished = {
-        rung.stage for rung in rungs[rungs.index(list(runs)[-1]) + 1 :] if first
-    }
-    passed = [name for name in STAGES if any(x.stage == name for x in runs)]
-    passed = [name for name in passed if name not in (*failed, *unfinished)]
+    if not runs:
+        raise InputError("--skip-stage leaves no table to go by")
+    stages = list(dict.fromkeys(rung.stage for rung in runs))
+    failed = list(dict.fromkeys(x.stage for x, run in runs.items() if not run.agrees))
+    if any(map(_prints_zero, subject.trials())):
+        unfinished.add("size")
+    passed = [name for name in stages if name not in {*failed, *unfinished}]
     if not first:
-        report = _report(subject)
-        report["not_seen"] += left_out
-        if "size" in passed and any(map(_prints_zero, subject.trials())):
-            passed.remove("size")
-        return Verdict(report | {"passed_stages": passed}, None)
+        report = _report(subject) | {"passed_stages": passed}
+        return Verdict(report | {"not_seen": report["not_seen"] + left_out})
 
-    small = failure = runs[first]
-    if failure.repeatable and not (
-        failure.failure and len(runs) == 1
-    ):  # else no table is to blame
-        small = shrunk(failure, subject, course.pose_smaller, min(first.classes(), 3))
-    small, diagnosis = _explained(subject, failure, small)
+    r_T = min(first.classes, 3)
+    small, diagnosis = _explained(subject, runs[first], course.pose_smaller, r_T)
     stage = diagnosis.stage or located(first, small, runs)
-    if stage in course.skip:
-        stage = first.stage
-    report = _report(subject, small, diagnosis) | {
-        "table": first.about,
-        "failed_stages": failed,
-    }
+    stage = first.stage if stage in course.skip else stage
+    report = _report(subject, small, diagnosis.explanations)
+    report |= {"table": first.about, "failed_stages": failed}
     if _can_be_placed(subject, small, diagnosis):
-        earlier = list(STAGES)[: list(STAGES).index(stage)]
-        shown = [
-            x
-            for x in passed
-            if x != stage and (all_stages or x in earlier or first.stage in LATE)
-        ]
-        report |= {"stage": stage, "exercises": STAGES[stage], "passed_stages": shown}
-    report["advice"] = next(
-        _next_steps(subject, first, stage, small, runs, diagnosis), None
-    )
+        end = len(ORDER) if all_stages or first.stage in LATE else ORDER.index(stage)
+        passed = [name for name in passed if name in ORDER[:end] and name != stage]
+        report |= {"stage": stage, "exercises": STAGES[stage], "passed_stages": passed}
+    if small.repeatable:
+        report["advice"] = next(_next_steps(first, stage, runs, diagnosis), None)
     return Verdict(report, small.problem)
 
 
-def _is_enough(
+def _goes_on(
     first: Rung, runs: Mapping[Rung, Run], rung: Rung, all_stages: bool
 ) -> bool:
-    """After a wrong number the climb goes on a while, since more tables rule out more causes."""
-    failure = runs[first].failure
-    if all_stages:
-        return bool(failure and len(runs) == 1)
-    return bool(failure) or (
-        rung.stage in LATE and not first.stage == rung.stage in LATE[:2]
-    )
+    """After a wrong number it does for a while, since more tables rule out more causes."""
+    if runs[first].failure:
+        return all_stages and len(runs) > 1
+    return all_stages or rung.stage not in LATE or first.stage == rung.stage in LATE[:2]
 
 
-def _explained(subject: Subject, failure: Run, small: Run) -> tuple[Run, Diagnosis]:
-    """A cause must reproduce every run, those of the shrinking too."""
-    if small.failure or not (small.trial and failure.trial):
-        return small, Diagnosis([])
-    diagnosis = diagnosed(
-        list(dict.fromkeys([small.trial, failure.trial, *subject.trials()]))
-    )
+def _explained(
+    subject: Subject,
+    failure: Run,
+    pose: Callable[[Tables], Problem],
+    fewest_classes: int,
+) -> tuple[Run, Diagnosis]:
+    """The smallest failure, and what reproduces every run, those of the shrinking too."""
+    small = failure
+    if (
+        failure.repeatable and subject.trials()
+    ):  # without any answer, no table is to blame
+        small = shrunk(failure, subject, pose, fewest_classes)
+    if small.failure or not small.trial:
+        return small, Diagnosis()
+    diagnosis = diagnosed([small.trial, *subject.trials()])
     if any(cause["id"] in ORDERS for cause in diagnosis.explanations):
         small = subject.confirmed(small, REPEATS)
-    return small, Diagnosis([]) if small.failure else diagnosis
+    return small, Diagnosis() if small.failure else diagnosis
 
 
 def _can_be_placed(subject: Subject, small: Run, diagnosis: Diagnosis) -> bool:
     """Not chance, nor an error near the rounding, which any earlier stage may have had."""
     if small.failure:
         return not isinstance(small.failure, Changes)
-    if diagnosis.explanations or subject.digits().significant >= ROUGH:
-        return True
-    errors = (
-        leaf.residual for trial in subject.trials() for leaf in trial.found.differences
-    )
-    return any(not abs(error) < 10 for error in errors)
+    errors = (x.residual for trial in subject.trials() for x in trial.found.differences)
+    clear = subject.digits().significant >= ROUGH or any(abs(x) >= 10 for x in errors)
+    return clear or bool(diagnosis.explanations)
 
 
 def _next_steps(
-    subject: Subject,
-    first: Rung,
-    stage: str,
-    small: Run,
-    runs: Mapping[Rung, Run],
-    diagnosis: Diagnosis,
+    first: Rung, stage: str, runs: Mapping[Rung, Run], diagnosis: Diagnosis
 ) -> Iterator[Values]:
     """Ways to go on, the best first."""
-    problem, failure = small.problem, runs[first]
+    problem, trial = runs[first].problem, runs[first].trial
+    trials = {rung: run.trial for rung, run in runs.items() if run.trial}
     if diagnosis.options and not about_own_data(diagnosis.options):
         yield advice(diagnosis.options, problem)
-    if failure.trial and not small.failure and not diagnosis.explanations:
+    if trial and not diagnosis.explanations:
+        last = max(ORDER.index(stage), ORDER.index(first.stage))
+        so_far = [x for rung, x in trials.items() if ORDER.index(rung.stage) <= last]
         # A convention may hide a fault that comes later.
-        last = max(stage, first.stage, key=list(STAGES).index)
-        reached = list(STAGES)[: list(STAGES).index(last) + 1]
-        so_far = [
-            run.trial for x, run in runs.items() if x.stage in reached and run.trial
-        ]
-        options = diagnosed([failure.trial, *so_far], only_options=True).options
+        options = (
+            diagnosed([trial, *so_far]).options if len(so_far) < len(trials) else None
+        )
         if options and not about_own_data(options):
-            yield advice(options, problem, f"agrees as far as the stage {last}")
-        if loose := tolerance_advice(subject.trials()):
+            yield advice(options, problem, f"agrees as far as the stage {ORDER[last]}")
+        if loose := tolerance_advice(list(trials.values())):
             yield loose
-    if isinstance(small.failure, TimedOut | Changes):
-        return
-    if first.classes() > 2 and not any(
-        x.classes() > 2 and runs[x].agrees for x in runs
-    ):
-        if not diagnosis.explanations:
-            words = (
-                "if your program takes only two classes, run again with `--two-classes`"
-            )
-            yield {"options": {"two_classes": True}, "description": words}
-    if first.stage in LATE[:3] or (
-        stage == "class-prior" and problem.fit.settings.name in ("manb", "nb")
-    ):
-        skipped = first.stage if first.stage in LATE else stage
-        words = f"to see the later stages, add `--skip-stage {skipped}`"
-        yield {"options": {"skip_stage": skipped}, "description": words}
+    takes_three = any(rung.classes > 2 and run.agrees for rung, run in runs.items())
+    if first.classes > 2 and not takes_three and not diagnosis.explanations:
+        text = "if your program takes only two classes, run again with `--two-classes`"
+        yield {"options": {"two_classes": True}, "description": text}
+    own_prior = stage == "class-prior" and problem.fit.settings.name in BAYES
+    if first.stage in LATE[:3] or own_prior:
+        text = f"to see the later stages, add `--skip-stage {first.stage}`"
+        yield {"options": {"skip_stage": first.stage}, "description": text}
 
 
 def _report(
-    subject: Subject, small: Run | None = None, diagnosis: Diagnosis | None = None
+    subject: Subject, small: Run | None = None, causes: Sequence[Values] = ()
 ) -> Values:
     """Without what is about stages."""
-    trials = subject.trials()
-    answered = bool(trials) and not (small and small.failure)
-    shown = small.trial if small else trials[0]
-    widest = max((x.allowed for x in trials), key=lambda x: x.arithmetic, default=None)
+    trials, reason = subject.trials(), small and small.failure
+    shown, tolerance, caveat = small.trial if small else trials[0], None, None
+    if not reason:
+        widest = max((trial.allowed for trial in trials), key=lambda x: x.arithmetic)
+        tolerance, caveat = (
+            widest.report(subject.digits()),
+            "; ".join(_caveats(subject)),
+        )
     return {
         "format": FORMAT,
         "agree": not small,
-        "caveat": "; ".join(_caveats(subject)) or None if answered else None,
-        "tolerance": widest.report(subject.digits()) if widest and answered else None,
-        **dict.fromkeys(["stage", "exercises", "table"]),
+        "caveat": caveat or None,
+        "tolerance": tolerance,
+        **dict.fromkeys(["stage", "exercises", "table", "advice"]),
         "passed_stages": [],
         "failed_stages": [],
-        "reason": str(small.failure) if small and small.failure else None,
-        "counterexample": small and _counterexample(small),
-        "explanations": diagnosis.explanations if diagnosis else [],
-        "advice": None,
+        "reason": str(reason) if reason else None,
+        "counterexample": small and _counterexample(small.problem, small.trial),
+        "explanations": list(causes),
         "reading": shown.theirs.reading if shown else [],
         "arc_prior": None if small else arc_prior_seen(trials),
         "not_seen": [] if small else not_seen(trials),
@@ -268,27 +216,25 @@ def _report(
 
 
 def _caveats(subject: Subject) -> Iterator[str]:
-    trials, digits, hidden = subject.trials(), subject.digits(), []
-    if digits.significant < ROUGH:
-        hidden.append("smaller errors in any stage")
+    trials, digits = subject.trials(), subject.digits()
+    hidden = ["smaller errors in any stage"] if digits.significant < ROUGH else []
     if any(map(_prints_zero, trials)):
         hidden.append("clipping and underflow in tiny probabilities")
     if hidden:
         yield f"{digits} hide {', and '.join(hidden)}; print 15 significant digits"
     if any(trial.theirs.printing.surely_single for trial in trials):
-        yield "its numbers are in single precision, which hides smaller errors"
+        yield SINGLE
     yield from dict.fromkeys(trial.caveat for trial in trials if trial.caveat)
 
 
 def _prints_zero(trial: Trial) -> bool:
     """Whether a probability passed only because it was rounded to 0."""
-    pairs = zip(chain(*trial.problem.probabilities()), chain(*trial.received()))
+    pairs = zip(chain(*trial.ours["probabilities"]), chain(*trial.received()))
     least = max(2 * trial.allowed.absolute, 1e-300)
     return trial.agrees and any(theirs == 0 and ours > least for ours, theirs in pairs)
 
 
-def _counterexample(run: Run) -> Values:
-    problem, trial = run.problem, run.trial
+def _counterexample(problem: Problem, trial: Trial | None) -> Values:
     return {
         "train": list(map(list, problem.tables.train)),
         "test": list(map(list, problem.tables.test)),

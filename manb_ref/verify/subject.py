@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..messages import InputError, collecting, quote
+from ..options import real
 from .problems import GAP, Problem
 from .programs import MAX_OUTPUT, NoAnswer, TimedOut, Unreadable, called, output_of
-from .theirs import Theirs, from_object, from_text
-from .tolerance import Digits
+from .theirs import Theirs, read
+from .tolerance import Digits, Printing
 from .trial import Trial, judged
 
 Program = Callable[[Problem], Theirs]
@@ -50,6 +51,10 @@ class Subject:
     program: Program
     tolerance: float | None = None
     runs: list[Run] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.tolerance is not None:
+            real("--tolerance", self.tolerance, 0, 1e300)
 
     def attempt(self, problem: Problem) -> Run:
         try:
@@ -89,10 +94,7 @@ class Subject:
         theirs = self.program(problem)
         if theirs.printing.overall.significant < 6 and self.digits().significant >= 15:
             # From a program that prints in full, 0.5 is not rounded.
-            theirs = replace(
-                theirs,
-                printing=replace(theirs.printing, overall=Digits(15, 15), own={}),
-            )
+            theirs = replace(theirs, printing=Printing(Digits(15, 15), {}, False))
         trial = judged(problem, theirs, self.tolerance)
         if not all(any(p is not None for p in row) for row in trial.received()):
             raise Unreadable(f"{theirs.source} has no probabilities for each test row")
@@ -124,7 +126,7 @@ def from_command(command: Sequence[str], timeout: float) -> Program:
             output = output_of(words, "", timeout, limit, out)
         try:
             text = output.decode(json.detect_encoding(output), "surrogateescape")
-            return from_text(text, "its output", problem)
+            return read(text, "its output", problem)
         except (InputError, UnicodeError) as error:
             begins = quote(output.decode(errors="replace"))
             raise Unreadable(f"{error.args[0]}; it begins {begins}") from None
@@ -150,7 +152,7 @@ def from_function(predict: Callable[..., Any]) -> Program:
         )
         result = called(predict, X, [row[-1] for row in train], X_test)
         try:
-            return from_object(result, "its result", problem)
+            return read(result, "its result", problem)
         except InputError as error:
             raise Unreadable(error.args[0]) from None
 

@@ -45,8 +45,8 @@ FINAL = {  # each task's required answer
 # To resample a case: its lists by training row, whose order makes no difference; and its
 # lists by question, with those of their answers.
 _BY_ROW = ("rows", "labels", "x", "y", "c")
-_BY_QUESTION = ("pairs", "queries", "f", "e", "ln_add", "ln_eq2", "ln_eq1")
-_BY_QUESTION += ("lr_log_odds", "ln_nb_factors", "ln_eq04")
+_BY_QUESTION = ["pairs", "queries", "f", "e", "ln_add", "ln_eq2", "ln_eq1"]
+_BY_QUESTION += ["lr_log_odds", "ln_nb_factors", "ln_eq04"]
 Case = Values
 Answerer = Callable[[Case], Any]
 

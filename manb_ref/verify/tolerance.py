@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
@@ -14,7 +14,8 @@ from ..models.hybrid import HybridFit
 
 Path = tuple[str, ...]  # a place in a trace: its key, and then its indices
 LOOSE = 1e-3  # enough for single precision, or a solver that stops early
-_SINGLE = 2.0**-23  # a unit in the last place of single precision
+SINGLE = "its numbers are in single precision, which hides smaller errors"
+_ULP = 2.0**-23  # a unit in the last place of single precision
 _LEAST_SINGLE = 1.2e-38  # below which it has lost its digits
 
 
@@ -61,7 +62,12 @@ class Printing:
             small = overall.significant + 3 < overall.decimals
             if full or (small and digits.decimals >= overall.significant):
                 return 0.0
-        return digits.half_unit(number) + self.single * _SINGLE * abs(float(number))
+        return digits.half_unit(number) + self.single * _ULP * abs(float(number))
+
+    def fewest(self) -> Digits:
+        """Those of the column with the fewest decimals."""
+        columns = [x for (place, tiny), x in self.own.items() if place[1:] and not tiny]
+        return min(columns, key=lambda digits: digits.decimals, default=self.overall)
 
     @property
     def surely_single(self) -> bool:
@@ -105,16 +111,19 @@ def allowance(fit: Fit, printing: Printing, tolerance: float | None) -> Allowanc
 def single_tolerance(fit: Fit) -> float:
     """For a program that also computes in single precision."""
     n, ln_N = len(fit.selected), math.lgamma(sum(fit.schema.class_counts) + 1)
-    return min(LOOSE, max(1e-5, 4 * _SINGLE * (ln_N + n**1.5)))
+    return min(LOOSE, max(1e-5, 4 * _ULP * (ln_N + n**1.5)))
 
 
-def printing_of(numbers: Mapping[Path, Sequence[Decimal]]) -> Printing:
+def printing_of(numbers: Mapping[Path, Iterable[Any]]) -> Printing:
     """From the numbers of each key, or of each key and column.
 
     Tiny numbers are taken apart, since R's jsonlite gives only those fixed digits. A
     part that shows under four digits tells too little, and takes the whole file's.
     """
-    finite = {at: [x for x in xs if x.is_finite()] for at, xs in numbers.items()}
+    finite = {
+        place: [x for x in xs if isinstance(x, Decimal) and x.is_finite()]
+        for place, xs in numbers.items()
+    }
     every = list(chain(*finite.values()))
     parts = {
         (place, tiny): digits_of([x for x in xs if _tiny(x) == tiny])
