@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from ..data.dataset import Dataset, Schema
+from ..data.dataset import Dataset
 from ..data.queries import Queries
+from ..data.schema import Schema
 from ..hybrid.algorithm import ln_predict, nor_mi
 from ..hybrid.design import Design, Feature, at_origin, design, query_rows
 from ..hybrid.linear import Matrix
@@ -41,6 +42,7 @@ class Parts:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HybridFit(Fit):
+    settings: LogisticSettings
     parts: Parts
     features: Sequence[Feature]  # of the LR part
     terms: list[str]

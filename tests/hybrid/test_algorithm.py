@@ -30,8 +30,13 @@ def test_of_two_dependent_features_the_later_goes_to_the_lr_part():
 
 
 @settings(max_examples=20)
-@given(st.integers(0, 10**6), st.integers(2, 3), st.sampled_from([0, 1, 3]))
-def test_plain_counting_equals_the_classifiers(seed, r_T, numeric):
+@given(
+    st.integers(0, 10**6),
+    st.integers(2, 3),
+    st.sampled_from([0, 1, 3]),
+    st.sampled_from([None, 0.5]),
+)
+def test_classify_equals_the_classifier(seed, r_T, numeric, ridge):
     random = Random(seed)
     labels = [random.randrange(r_T) for _ in range(120)]
     raw = []
@@ -49,10 +54,10 @@ def test_plain_counting_equals_the_classifiers(seed, r_T, numeric):
         r[i] = len(cuts) + 1
         for row in codes:
             row[i] = None if row[i] is None else bisect_left(cuts, row[i])
-    model = Hybrid(levels=dict.fromkeys(range(numeric, 3), range(3)), ridge=0.5)
+    model = Hybrid(levels=dict.fromkeys(range(numeric, 3), range(3)), ridge=ridge)
     expected = model.fit(raw[:120], labels).predict_proba(raw[120:])
     assert model.boundary_
     found = hybrid.classify(
-        codes[:120], labels, codes[120:], r=r, r_T=r_T, numbers=numbers, ridge=0.5
+        codes[:120], labels, codes[120:], r=r, r_T=r_T, numbers=numbers, ridge=ridge
     )
     assert found == [approx(row, rel=1e-10) for row in expected]

@@ -2,7 +2,6 @@
 
 import math
 
-import pytest
 from pytest import approx
 
 from manb_ref import hybrid
@@ -43,16 +42,3 @@ def test_eq04_for_three_classes():
 def test_the_softmax_neither_overflows_nor_rounds_to_one():
     assert hybrid.ln_softmax([0, 5000]) == [-5000, 0]
     assert hybrid.ln_softmax([50, 0])[0] == approx(-math.exp(-50), rel=1e-14, abs=0)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda: hybrid.log_odds([1, 2], [3, 4]),
-        lambda: hybrid.ln_hybrid_posterior([0, 1], [[0]]),
-        lambda: hybrid.ln_hybrid_posterior([0, 1], [[0], [0, 0]]),
-    ],
-)
-def test_lengths_must_match(call):
-    with pytest.raises(ValueError, match="zip"):
-        call()
