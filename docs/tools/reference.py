@@ -1,28 +1,22 @@
-"""The library's reference, from each package's `__all__`, signatures and docstrings."""
+"""The parts of pages that come from the package: its reference, options and causes."""
 
 import dataclasses
 import inspect
+import json
 import pkgutil
 import re
-from functools import cache
+import textwrap
 from importlib import import_module
 from itertools import chain
 
+import source
+
 import manb_ref
-from manb_ref.cli._options import GROUPS
-from manb_ref.models._classifiers import Classifier
-
-
-@cache
-def public():
-    """Each public class and function, with the shortest path that imports it."""
-    inner = [one.name for one in pkgutil.iter_modules(manb_ref.__path__) if one.ispkg]
-    paths = {}
-    for package in ["manb_ref", *(f"manb_ref.{name}" for name in inner)]:
-        module = import_module(package)
-        for name in module.__all__:
-            paths.setdefault(getattr(module, name), f"{package}.{name}")
-    return paths
+from manb_ref.cli.arguments import COMMANDS, options_of
+from manb_ref.models.classifiers import BY_NAME, Classifier
+from manb_ref.verify.causes import CAUSES, ORDERS, PARAMETERS
+from manb_ref.verify.compare import shipped
+from manb_ref.verify.suite import FINAL
 
 
 def table(header, rows):
@@ -32,114 +26,149 @@ def table(header, rows):
     return "\n".join(map(line, [header, ["---"] * len(header), *rows]))
 
 
-def _call(one, types):
-    """The signature, on one line if it fits."""
-    signature = inspect.signature(one)
-    arguments = []
-    for parameter in signature.parameters.values():
-        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in arguments:
-            arguments.append("*")
-        if not types:
-            parameter = parameter.replace(annotation=parameter.empty)
-        if parameter.name != "self":
-            arguments.append(re.sub(r"<function .*>", "...", str(parameter)))
-    result = ""
-    if inspect.isfunction(one):
-        result = " -> " + inspect.formatannotation(signature.return_annotation)
-    inside = ", ".join(arguments)
-    if len(inside) > 70:
-        inside = "\n" + "".join(f"    {argument},\n" for argument in arguments)
-    without_modules = r"\b(?:[a-z_]+\.)+(?=[A-Za-z])|~"
-    return re.sub(without_modules, "", f"{one.__name__}({inside}){result}")
+def flags(words):
+    return re.sub(r"(?<!\S)--\w[\w-]*", r"`\g<0>`", words)
 
 
-def _code(text, title=""):
-    title = f' title="{title}"' if title else ""
-    return f"```{{.python .signature{title}}}\n{text}\n```"
+def public():
+    """Each public class and function, with the first package that exports it."""
+    inner = [one.name for one in pkgutil.iter_modules(manb_ref.__path__) if one.ispkg]
+    packages = {}
+    for package in ["manb_ref", *(f"manb_ref.{name}" for name in inner)]:
+        module = import_module(package)
+        for name in module.__all__:
+            packages.setdefault(getattr(module, name), package)
+    return packages
 
 
-def _prose(one):
-    return re.sub(r"(?ms)^>>> .*", "```pycon\n\\g<0>\n```", inspect.getdoc(one))
+def signature(function):
+    """Without types, and on one line if it fits."""
+    bare = [
+        parameter.replace(annotation=parameter.empty)
+        for name, parameter in inspect.signature(function).parameters.items()
+        if name != "self"
+    ]
+    text = function.__name__ + str(inspect.Signature(bare))
+    text = re.sub(r"<function .*?>", "...", text)
+    return textwrap.fill(text, 80, subsequent_indent="    ", break_on_hyphens=False)
 
 
-def _keywords(fields):
-    """A model's keyword means what the command's option of that name does."""
-    options = {option.flag: option for option in chain(*GROUPS.values())}
+def described(one, text, package):
+    """A block that is titled with the place to import from, and the docstring."""
+    docstring = source.prose(inspect.getdoc(one), package)
+    return f'```python title="{package}"\n{text}\n```\n\n{docstring}'
+
+
+def keywords(fields):
+    """A keyword means what the command's option of that name does."""
     rows = []
     for field in fields:
-        option = options["--" + field.name.replace("_", "-")]
-        meaning = option.help.removesuffix("; repeatable")
-        if "|" in option.value:
-            choices = " or ".join(f"`{one!r}`" for one in option.value.split("|"))
+        value, meaning = field.metadata["value"], field.metadata["help"]
+        meaning = meaning.replace("; repeatable", "").replace("0,1,2", "`[0, 1, 2]`")
+        if "|" in value:
+            choices = " or ".join(f"`{one!r}`" for one in value.split("|"))
             meaning = f"{choices}: {meaning}"
         if field.default is not None:  # else the brackets say what None stands for
             meaning = re.sub(r" \([^()]*\)$", "", meaning)
-        meaning = meaning.replace("0,1,2", "`[0, 1, 2]`")
-        meaning = re.sub(
-            r"--([\w-]+)", lambda m: f"`{m[1].replace('-', '_')}`", meaning
-        )
+        meaning = re.sub(r"--(\w\S*)", lambda m: f"`{m[1].replace('-', '_')}`", meaning)
         rows.append([f"`{field.name}`", f"`{field.default!r}`", meaning])
     return table(["Keyword", "Default", "Meaning"], rows)
 
 
-def _methods(kind, owner):
-    """Those that it does not share with all the models."""
+def model_entry(kind, owner):
+    """The keywords and methods that it does not share with all the models."""
+    shared = [] if kind is Classifier else dataclasses.fields(Classifier)
+    yield keywords(field for field in dataclasses.fields(kind) if field not in shared)
     for name, method in inspect.getmembers(kind, inspect.isfunction):
-        if name[0] != "_" and (kind is Classifier or not hasattr(Classifier, name)):
+        own = kind is Classifier or not hasattr(Classifier, name)
+        if own and name.startswith(("fit", "predict", "rank", "get_", "set_")):
             yield f"#### {owner}.{name} {{#{owner}-{name}}}"
-            yield _code(_call(method, types=False))
-            yield _prose(method)
+            yield described(method, signature(method), "manb_ref")
 
 
-def _entry(one, path):
-    yield f"### {one.__name__} {{#{one.__name__}}}"
+def entry(one, package):
+    """Its group, and its text."""
+    name = one.__name__
+    heading = f"### {name} {{#{name}}}\n\n"
     if inspect.isfunction(one):
-        yield _code(_call(one, types=True), path)
-        yield _prose(one)
-    elif issubclass(one, Classifier):
-        shared = {(f.name, f.default) for f in dataclasses.fields(Classifier)}
-        own = [f for f in dataclasses.fields(one) if (f.name, f.default) not in shared]
-        arguments = ", ".join(f"{field.name}={field.default!r}" for field in own)
-        yield _code(f"{one.__name__}(*, {arguments}, ...)", path)
-        yield _prose(one)
-        yield "Besides [what all models have](#all-models), it takes:"
-        yield _keywords(own)
-        yield from _methods(one, one.__name__)
-    elif issubclass(one, Exception):
-        yield _code(f"class {one.__name__}({one.__bases__[-1].__name__})", path)
-        yield _prose(one)
-    elif re.search(r"^ +def ", source := inspect.getsource(one), re.M):
-        yield _code(f"class {one.__name__}", path)
-        yield _prose(one)  # which says what of it is public
-    else:  # a record, whose fields are its interface
-        yield _code(source.rstrip(), path)
-
-
-def _group(one):
-    if inspect.isfunction(one):
-        return "Functions"
+        return "Functions", heading + described(one, signature(one), package)
     if issubclass(one, Classifier):
-        return "Models"
-    return "Errors and notes" if issubclass(one, Exception) else "Tables and results"
+        start = heading + described(one, f"{name}(**keywords)", package)
+        more = "Besides [what all models have](#all-models), it takes:"
+        return "Models", "\n\n".join([start, more, *model_entry(one, name)])
+    if issubclass(one, Exception):
+        text = f"class {name}({one.__bases__[-1].__name__})"
+        return "Errors and notes", heading + described(one, text, package)
+    if re.search(r"^ +def ", text := inspect.getsource(one), re.M):
+        return "Tables and results", heading + described(one, f"class {name}", package)
+    # A record's fields are its interface.
+    return "Tables and results", f'{heading}```python title="{package}"\n{text}```'
 
 
-def entries(equations):
-    """`equations` has a link for each function that has a section of its own."""
-    groups = {
-        "Models": [
-            "### All models",
-            _prose(Classifier),
-            _keywords(dataclasses.fields(Classifier)),
-            *_methods(Classifier, "model"),
-        ],
-        "Functions": [],
-        "Tables and results": [],
-        "Errors and notes": [],
-    }
-    for one, path in public().items():
-        if path in equations:
-            group = groups.setdefault(f"Equations in {path.rpartition('.')[0]}", [])
-            group += equations[path], _code(_call(one, types=True))
+def library_reference():
+    shared = [inspect.getdoc(Classifier), *model_entry(Classifier, "model")]
+    groups = {"Models": ["### All models", *shared], "Functions": []}
+    equations = []
+    for one, package in public().items():
+        module = inspect.unwrap(one).__module__.removeprefix("manb_ref.")
+        key = f"{module}.{one.__name__}"
+        if module in source.modules() and source.equation(key):
+            link = f"[`{one.__name__}`]({source.address(key)})"
+            title = source.equation(key)["title"]
+            equations.append([link, f"`{package}`", title])
         else:
-            groups[_group(one)] += _entry(one, path)
+            group, text = entry(one, package)
+            groups.setdefault(group, []).append(text)
+    groups["Equations"] = [table(["Function", "In", "Is"], equations)]
     return "\n\n".join(chain(*([f"## {name}", *groups[name]] for name in groups)))
+
+
+def options(*groups):
+    """The options of some groups; those of single commands, with their commands."""
+    commands = {}
+    for command in COMMANDS:
+        for option in chain(*map(options_of(command).get, groups)):
+            if option.flag != "--model" or command == "predict":
+                commands.setdefault(option, []).append(command)
+    rows = []
+    for option, names in commands.items():
+        usage = f"{option.flag} {option.value.replace('|', ' / ')}".strip()
+        usage = "--header`, `--no-header" if usage == "--header" else usage
+        rows.append([f"`{usage}`", flags(option.help), ", ".join(names)])
+    header = ["Option", "Meaning (default)", "Commands"]
+    width = 3 if "options" in groups else 2
+    return table(header[:width], [row[:width] for row in rows])
+
+
+def causes():
+    """One that is listed twice is described by its first entry."""
+    rows = {}
+    for cause in [*CAUSES, *PARAMETERS]:
+        rows.setdefault(cause.id, cause.description)
+    described = [[f"`{id}`", flags(words)] for id, words in (rows | ORDERS).items()]
+    return table(["Cause", "What the other program does"], described)
+
+
+def ladder_stages():
+    ladder, rows = shipped("ladder.json"), []
+    for stage, about in ladder["stages"].items():
+        rungs = [rung for rung in ladder["rungs"] if rung["stage"] == stage]
+        names = [m for m in BY_NAME if any(m in rung["models"] for rung in rungs)]
+        models = "any with a boundary" if stage == "boundary" else ", ".join(names)
+        rows.append([f"`{stage}`", flags(about), models])
+    return table(["Stage", "What first matters", "Models"], rows)
+
+
+def json_block(title, values):
+    wrapper = textwrap.TextWrapper(84, "  ", "    ", break_on_hyphens=False)
+    lines = [wrapper.fill(f'"{key}": {json.dumps(values[key])}') for key in values]
+    return f'```json title="{title}"\n{{\n' + ",\n".join(lines) + "\n}\n```"
+
+
+def suite_example(task):
+    """The task's smallest case."""
+    cases = [case for case in shipped("suite.json")["cases"] if case["task"] == task]
+    case = min(cases, key=lambda one: len(json.dumps([one["input"], one["expected"]])))
+    given = json_block(f"The input of {case['id']}", case["input"])
+    required = f"Its answer, of which {FINAL[task]} is required"
+    return f"{given}\n\n{json_block(required, case['expected'][0])}"

@@ -130,9 +130,9 @@ def ln_averaged_estimate(
 
     $$
     \begin{aligned}
-    \ln P_a(x_i \mid t) = \operatorname{lnAdd}(
-      & \ln P(T \to X_i \mid D) + \ln P(x_i \mid t, D), \\
-      & \ln P(T \cdots X_i \mid D) + \ln P(x_i \mid D))
+    & \ln P_a(x_i \mid t) \\
+    & = \operatorname{lnAdd}( \ln P(T \to X_i \mid D) + \ln P(x_i \mid t, D), \\
+    & \hspace{4em} \ln P(T \cdots X_i \mid D) + \ln P(x_i \mid D))
     \end{aligned}
     $$
 
@@ -153,9 +153,10 @@ def ln_arc_posterior(ln_dependent: float, ln_independent: float, prior: float) -
 
     $$
     \begin{aligned}
-    \ln P(T \to X_i \mid D) = {} & \ln P(D_i \mid T \to X_i) + \ln P(T \to X_i) \\
-      & {} - \operatorname{lnAdd}( \ln P(D_i \mid T \to X_i) + \ln P(T \to X_i), \\
-      & \hspace{4.3em} \ln P(D_i \mid T \cdots X_i) + \ln P(T \cdots X_i))
+    & \ln P(T \to X_i \mid D) \\
+    & = \ln P(D_i \mid T \to X_i) + \ln P(T \to X_i) \\
+    & \quad - \operatorname{lnAdd}( \ln P(D_i \mid T \to X_i) + \ln P(T \to X_i), \\
+    & \hspace{4em} \ln P(D_i \mid T \cdots X_i) + \ln P(T \cdots X_i))
     \end{aligned}
     $$
 
@@ -177,10 +178,10 @@ def ln_no_arc_posterior(
 
     $$
     \begin{aligned}
-    \ln P(T \cdots X_i \mid D) = {}
-      & \ln P(D_i \mid T \cdots X_i) + \ln P(T \cdots X_i) \\
-      & {} - \operatorname{lnAdd}( \ln P(D_i \mid T \to X_i) + \ln P(T \to X_i), \\
-      & \hspace{4.3em} \ln P(D_i \mid T \cdots X_i) + \ln P(T \cdots X_i))
+    & \ln P(T \cdots X_i \mid D) \\
+    & = \ln P(D_i \mid T \cdots X_i) + \ln P(T \cdots X_i) \\
+    & \quad - \operatorname{lnAdd}( \ln P(D_i \mid T \to X_i) + \ln P(T \to X_i), \\
+    & \hspace{4em} \ln P(D_i \mid T \cdots X_i) + \ln P(T \cdots X_i))
     \end{aligned}
     $$
 

@@ -1,50 +1,38 @@
 """The experiments of docs/differences.md. `procedure.py` defines the changes.
 
-    python3 tests/benchmarks/differences.py [DATASET ...]
+    python3 tests/benchmarks/differences.py [--repeats N] [DATASET ...]
 
 Each line gives the boundary's mean size, and each accuracy minus the paper's.
 """
 
+import argparse
 import sys
 import warnings
 
 from paper import datasets
 from procedure import experiment
 
-NB = {"models": ["nb"]}
 EXPERIMENTS = [
-    ("bank-marketing", ["test-complete"], {"splits": 20}),
-    ("blogger", ["reverse"], {}),
-    ("car", ["reverse"], {}),
-    ("chronic-kidney-disease", ["nb-complete"], {}),
-    ("chronic-kidney-disease", ["test-complete"], NB),
-    ("ecoli", ["reverse"], {}),
-    ("glass", ["reverse"], NB),
-    ("glass", ["all-cuts"], NB),
-    ("glass", [], {"features": ["Na", "Mg", "Al", "Si", "K"]}),
-    ("mushroom", ["nb-complete"], {}),
-    ("mushroom", ["test-complete"], NB),
-    ("mushroom", ["unsmoothed"], NB),
-    ("pima", ["all-cuts"], {}),
-    ("pima", ["all-cuts", "test-complete"], {}),
-    ("sonar", ["reverse"], {}),
-    ("vehicle", ["all-cuts"], {}),
-    ("vehicle", ["all-cuts", "unsmoothed"], {}),
-    ("vehicle", ["reverse"], NB),
+    ("blogger", ["reverse"]),
+    ("car", ["reverse"]),
+    ("ecoli", ["reverse"]),
+    ("pima", ["all-cuts"]),
+    ("pima", ["all-cuts", "test-complete"]),
+    ("sonar", ["reverse"]),
 ]
 
 
-def main(names):
+def main(names, repeats):
     warnings.simplefilter("ignore")
     by_name = datasets()
-    if unknown := set(names) - {key for key, _, _ in EXPERIMENTS}:
+    if unknown := set(names) - {key for key, _ in EXPERIMENTS}:
         sys.exit(f"no experiment on {', '.join(sorted(unknown))}")
-    for key, changes, options in EXPERIMENTS:
+    for key, changes in EXPERIMENTS:
         if key in (names or [key]):
             paper = by_name[key]["paper"]
-            ours = experiment(by_name[key], changes, **options)
+            ours = experiment(by_name[key], changes, repeats)
             print(
-                f"{key}, {' and '.join(changes) or ' '.join(options['features'])}",
+                f"{key}, {' and '.join(changes)}",
                 f"{ours.pop('mb'):.1f} features (paper {paper['mb']:.1f})",
                 *(f"{k.removeprefix('acc_')} {ours[k] - paper[k]:+.1f}" for k in ours),
                 sep="; ",
@@ -53,4 +41,7 @@ def main(names):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="DATASET")
+    parser.add_argument("--repeats", type=int, default=100)
+    main(**vars(parser.parse_args()))

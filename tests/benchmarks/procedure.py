@@ -4,8 +4,6 @@
                    by the discrete tests even where every feature is numeric
     all-cuts       cut points are learnt from all rows, test rows too
     test-complete  the test rows are drawn from the rows without gaps
-    nb-complete    naive Bayes counts only the training rows without gaps
-    unsmoothed     its estimates are plain frequencies, with a tiny one in place of 0
 
 With no change, the splits and the accuracies are those of `evaluate`.
 """
@@ -14,13 +12,13 @@ import math
 import statistics
 from bisect import bisect_left
 from collections import Counter
+from random import Random
 
 from paper import MODELS, UCI, column_types  # also puts this checkout on the path
 
 from manb_ref import Hybrid, LogisticRegression, NaiveBayes, read_table
 from manb_ref.data import mdl_cuts
-from manb_ref.evaluation._splits import shuffled
-from manb_ref.models._fit import winner
+from manb_ref.models.fit import winner
 
 
 def load(dataset):
@@ -65,20 +63,21 @@ def boundary(raw, bins, numeric, reverse):
     return search(raw, numeric=numeric) if numeric == features else search(bins)
 
 
-def ln_likelihoods(train, counted, name, classes, add):
-    """ln P(value | class) in the `counted` rows, for each value seen in training."""
-    N = Counter((row[name], row["class"]) for row in counted)
+def ln_likelihoods(train, name, classes):
+    """ln P(value | class), for each value seen in training."""
+    N = Counter((row[name], row["class"]) for row in train)
     levels = {row[name] for row in train} - {"?"}
-    totals = {c: sum(N[value, c] + add for value in levels) for c in classes}
+    totals = {c: sum(N[value, c] + 1 for value in levels) for c in classes}
     return {
-        (value, c): math.log((N[value, c] + add) / totals[c])
+        (value, c): math.log((N[value, c] + 1) / totals[c])
         for value in levels
         for c in classes
     }
 
 
-def one_split(rows, numeric, changes, features, models, repeat):
-    order = shuffled(len(rows), 0, repeat)
+def one_split(rows, numeric, changes, repeat):
+    chance = Random(f"0/{repeat}").random  # as `evaluate` draws them
+    order = sorted(range(len(rows)), key=lambda _: chance())
     drawn = [i for i in order if "test-complete" not in changes or complete(rows[i])]
     held_out = set(drawn[: round(len(rows) / 10)])
 
@@ -90,11 +89,9 @@ def one_split(rows, numeric, changes, features, models, repeat):
 
     raw, raw_test = split(rows)
     bins, test = split(binned(rows, numeric, rows if "all-cuts" in changes else raw))
-    found = features or boundary(raw, bins, numeric, "reverse" in changes)
+    found = boundary(raw, bins, numeric, "reverse" in changes)
     classes = sorted({row["class"] for row in raw})
-    counted = [row for row in bins if "nb-complete" not in changes or complete(row)]
-    add = 1e-9 if "unsmoothed" in changes else 1
-    ln_p = {name: ln_likelihoods(bins, counted, name, classes, add) for name in found}
+    ln_p = {name: ln_likelihoods(bins, name, classes) for name in found}
 
     def accuracy(model):
         lr = [] if model == "nb" else found
@@ -107,9 +104,8 @@ def one_split(rows, numeric, changes, features, models, repeat):
             )
             priors = part.fit(only(raw, lr)).predict_log_proba(only(raw_test, lr))
         else:  # naive Bayes's prior, or the intercept alone
-            nb = model == "nb"
-            N = Counter(row["class"] for row in (counted if nb else raw))
-            priors = [[math.log(N[c] + nb * add) for c in classes]] * len(test)
+            N, added = Counter(row["class"] for row in raw), int(model == "nb")
+            priors = [[math.log(N[c] + added) for c in classes]] * len(test)
         right = 0
         for prior, row in zip(priors, test):
             scores = [  # Eq. 0.4
@@ -119,16 +115,11 @@ def one_split(rows, numeric, changes, features, models, repeat):
             right += classes[winner(scores)] == row["class"]
         return 100 * right / len(test)
 
-    return {"mb": len(found)} | {f"acc_{model}": accuracy(model) for model in models}
+    return {"mb": len(found)} | {f"acc_{model}": accuracy(model) for model in MODELS}
 
 
-def experiment(dataset, changes=(), features=None, models=MODELS, splits=100):
-    """The mean size of the boundary, and mean accuracies in percent.
-
-    Given `features`, they stand in for the boundary.
-    """
+def experiment(dataset, changes=(), splits=100):
+    """The mean size of the boundary, and mean accuracies in percent."""
     rows, numeric = load(dataset)
-    runs = [
-        one_split(rows, numeric, changes, features, models, k) for k in range(splits)
-    ]
+    runs = [one_split(rows, numeric, changes, k) for k in range(splits)]
     return {key: statistics.fmean(run[key] for run in runs) for key in runs[0]}

@@ -1,7 +1,8 @@
-"""The built pages: links land, calls link, and the reference is whole."""
+"""The built pages: links land, code is the real code, and the reference is whole."""
 
-import builtins
+import ast
 import inspect
+import pkgutil
 import re
 from collections import Counter
 from html import unescape
@@ -10,23 +11,17 @@ from importlib import import_module
 import pytest
 
 import manb_ref
-from manb_ref import MANB, Hybrid
+from manb_ref import MANB, Hybrid, hybrid, manb
 
-PACKAGES = [
-    "",
-    ".cli",
-    ".data",
-    ".evaluation",
-    ".hybrid",
-    ".manb",
-    ".models",
-    ".verify",
-]
+pytestmark = pytest.mark.slow
+SOURCE = re.compile(r'<div id="([\w.]+)" class="[^"]*source.*?(<pre>.*?</pre>)', re.S)
 
 
 @pytest.fixture(scope="module")
 def pages(built):
-    return {path.name: path.read_text("utf-8") for path in built.glob("*.html")}
+    found = {path.name: path.read_text("utf-8") for path in built.glob("*.html")}
+    del found["404.html"]
+    return found
 
 
 def ids(html):
@@ -34,57 +29,78 @@ def ids(html):
 
 
 def text_of(html):
-    return unescape(re.sub("<.*?>", "", html.replace("<pre>", " ")))
+    return unescape(re.sub("<[^>]*>", "", html))
 
 
-def test_every_link_and_every_hit_lands(built, pages):
+def bare(key):
+    """The object that a key such as manb.algorithm.count stands for."""
+    module, _, name = key.replace("-", ".").rpartition(".")
+    return getattr(import_module(f"manb_ref.{module}"), name)
+
+
+def test_every_link_lands_on_one_place(pages):
     targets = {name: Counter(ids(html)) for name, html in pages.items()}
     links = {
         (page or name, id)
         for name, html in pages.items()
         for page, id in re.findall(r'<a [^>]*href="(\w+\.html)?#([^"]+)"', html)
     }
-    places = (built / "assets/places.js").read_text()
-    hits = set(re.findall(r'"url": "(.*?)#(.*?)"', places))
-    assert ("hybrid.html", "fit_logistic") in links & hits
-    assert [link for link in links | hits if targets[link[0]][link[1]] != 1] == []
+    assert ("equations.html", "manb.algorithm.count") in links
+    assert [link for link in links if targets[link[0]][link[1]] != 1] == []
 
 
-def test_every_heading_has_a_link_to_itself(pages):
-    headings = re.findall(r"<h[1-4].*?</h[1-4]>", "".join(pages.values()), re.S)
-    assert headings
-    assert [h for h in headings if f'href="#{ids(h)[0]}"' not in h] == []
+@pytest.mark.parametrize(("page", "package"), [("manb", manb), ("hybrid", hybrid)])
+def test_each_function_has_an_anchor_on_its_methods_page(pages, page, package):
+    functions = {name for name in package.__all__ if name.islower()}
+    assert functions - set(ids(pages[f"{page}.html"])) == set()
 
 
-@pytest.mark.parametrize("page", ["manb.html", "hybrid.html", "steps.html"])
-def test_every_call_of_one_of_our_functions_is_a_link(pages, page):
-    source = r'"filename">(manb_ref[^<]*)\.(\w+)</span>(<pre>.*?</pre>)'
-    blocks = re.findall(source, pages[page], re.S)
-    assert len(blocks) > 20
-    for package, name, html in blocks:
-        module = import_module(package)
-        module = inspect.getmodule(getattr(module, name)) or module
-        plain = r'(?<!\.</span>)<span class="n">(\w+)</span><span class="p">\('
-        for called in set(re.findall(plain, html)) - set(dir(builtins)):
-            home = getattr(getattr(module, called, None), "__module__", "")
-            argument = re.search(rf"\b{called}: ", text_of(html))
-            ours = re.match(r"manb_ref\.(manb|hybrid|data)", home)
-            assert argument or not ours, f"{called} in {name}"
+@pytest.mark.parametrize("page", ["manb.html", "hybrid.html", "equations.html"])
+def test_a_name_in_the_code_links_to_what_python_means_by_it(pages, page):
+    links = 0
+    for key, html in SOURCE.findall(pages[page]):
+        names = vars(import_module("manb_ref." + key.rpartition(".")[0]))
+        for target, name in re.findall(
+            r'href="[\w.]*#(.*?)"><span class="n">(\w+)', html
+        ):
+            assert bare(target) is names[name], f"{name} in {key}"
+            links += 1
+    assert links > 20
+
+
+@pytest.mark.parametrize("page", ["manb.html", "hybrid.html"])
+def test_the_code_shown_is_the_code_that_runs(pages, page):
+    def body(text):
+        [function] = ast.parse(text).body
+        start = 1 if ast.get_docstring(function) else 0
+        return list(map(ast.dump, [function.args, *function.body[start:]]))
+
+    shown = {key: body(text_of(html)) for key, html in SOURCE.findall(pages[page])}
+    assert len(shown) > 15
+    assert shown == {key: body(inspect.getsource(bare(key))) for key in shown}
+
+
+def test_each_block_that_is_run_has_a_copy_button_and_no_other(pages):
+    from .test_blocks import PAGES, blocks
+
+    buttons = {name: html.count(" data-copy=") for name, html in pages.items()}
+    assert buttons == {f"{page.stem}.html": len(blocks(page)) for page in PAGES[1:]}
+
+
+def test_no_page_loads_anything_from_the_network(built, pages):
+    site = "".join([*pages.values(), *(p.read_text() for p in built.rglob("*.css"))])
+    outside = r"""(src=|<link[^>]*href=|url\(|@import )["']?(https?:)?//"""
+    assert re.findall(outside, site) == []
+    assert "Open Font License" in (built / "assets/STIX-licence.txt").read_text("utf-8")
 
 
 def test_the_reference_has_every_public_name(pages):
     text = text_of(pages["reference.html"])
-    modules = [import_module("manb_ref" + package) for package in PACKAGES]
+    inner = [one.name for one in pkgutil.iter_modules(manb_ref.__path__) if one.ispkg]
+    modules = [manb_ref, *(import_module(f"manb_ref.{name}") for name in inner)]
     names = {name for module in modules for name in module.__all__}
-    assert [n for n in names if not re.search(rf"\b{n}\(|class {n}\b", text)] == []
-
-
-def test_the_reference_says_what_each_keyword_of_a_model_means(pages):
-    rows = re.findall(r"<tr id=.*?</tr>", pages["reference.html"], re.S)
-    cells = [text_of(row).strip().split("\n") for row in rows]
-    meanings = {row[0]: tuple(row[1:]) for row in cells if len(row) == 3}
-    assert set(meanings) == {*MANB().get_params(), *Hybrid().get_params()}
-    assert meanings["threshold"] == ("0.05", "Algorithm 1's bound on norMI")
+    keywords = {*MANB().get_params(), *Hybrid().get_params()}
+    assert (names | keywords) - set(re.findall(r"\w+", text)) == set()
 
 
 @pytest.mark.parametrize(
