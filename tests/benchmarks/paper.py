@@ -3,9 +3,9 @@
     python3 tests/benchmarks/paper.py run [--jobs N] [--repeats N] [DATASET ...]
     python3 tests/benchmarks/paper.py table
 
-`run` adds to docs/examples/paper-results.json, one dataset at a time, and passes over
-those that it holds already; `table` prints the tables of the docs from it. A dataset
-gets 100 splits, or 20 if it has over 10,000 rows.
+`run` renews docs/examples/paper-results.json, one dataset at a time; `table` prints
+the tables of the docs from it. A dataset gets 100 splits, or 20 if it has over 10,000
+rows. With --small, `run` tries two splits of one dataset and keeps nothing.
 The datasets are read from MANB_REF_DATA.
 """
 
@@ -98,7 +98,7 @@ def run(names, given, jobs):
     warnings.simplefilter("ignore")
     for key, dataset in sorted(datasets().items(), key=lambda item: item[1]["rows"]):
         repeats = given or (20 if dataset["rows"] > 10_000 else 100)
-        if key in (names or [key]) and load().get(key, {}).get("repeats", 0) < repeats:
+        if key in (names or [key]):
             entry = experiment(dataset, repeats, jobs)
             lines = (
                 f'"{k}": {json.dumps(v)}'
@@ -163,8 +163,13 @@ if __name__ == "__main__":
     parser.add_argument("names", nargs="*", metavar="DATASET")
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--small", action="store_true")
     args = parser.parse_intermixed_args()
-    if args.command == "run":
+    if args.command == "run" and not UCI.is_dir():
+        sys.exit(f"no datasets in {UCI}; set MANB_REF_DATA")
+    if args.small:
+        print(experiment(datasets()["wine"], 2, args.jobs)["ours"])
+    elif args.command == "run":
         run(args.names, args.repeats, args.jobs)
     else:
         print(*tables(), sep="\n\n")
