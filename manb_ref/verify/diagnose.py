@@ -53,7 +53,9 @@ def advice(options: Options, problem: Problem, scope: str = "agrees") -> Values:
             value = ",".join(f"{name}={p}" for name, p in value.items())
         spelt = flag(key) if value is None or value is True else f"{flag(key)} {value}"
         words.append(f"without `{spelt}`" if value is None else f"with `{spelt}`")
-        if value is not None and vars(settings)[key] != getattr(type(settings), key):
+        if value is not None and vars(settings).get(key) != getattr(
+            type(settings), key, None
+        ):
             words[-1] += " in place of yours"
     text = f"{scope} {' and '.join(words)}: run again with that"
     return {"options": options, "description": text}
@@ -63,8 +65,8 @@ def tolerance_advice(trials: Sequence[Trial]) -> Values | None:
     with collecting():
         if not all(judged(x.problem, x.theirs, LOOSE).agrees for x in trials):
             return None
-    text = "agrees with `--tolerance 1e-3`: use that only for single precision, or for "
-    text += "a solver that stops early"
+    text = "agrees so far with `--tolerance 1e-3`: use that only for single precision, "
+    text += "or for a solver that stops early"
     return {"options": {"tolerance": LOOSE}, "description": text}
 
 

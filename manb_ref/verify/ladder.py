@@ -27,6 +27,7 @@ FORMAT = "manb_ref-ladder-1"
 ORDER = list(STAGES)
 # Programs have conventions of their own here, so these cannot refute an earlier cause.
 LATE = ("test-gaps", "training-gaps", "values", "size")
+IMPRECISE = ("class-prior", "estimates", "arc-prior", "lr-part")
 ROUGH = 10  # fewer significant digits than this hide more than arithmetic does
 REPEATS = 12  # an order that is drawn by chance repeats so often once in 4,096
 
@@ -164,17 +165,24 @@ def _next_steps(
     trials = {rung: run.trial for rung, run in runs.items() if run.trial}
     if diagnosis.options and not about_own_data(diagnosis.options):
         yield advice(diagnosis.options, problem)
-    if trial and not diagnosis.explanations:
+    if trial:  # a convention may hold on some of the tables, and hide a later fault
         last = max(ORDER.index(stage), ORDER.index(first.stage))
+        of_two = [x for rung, x in trials.items() if rung.classes == 2]
         so_far = [x for rung, x in trials.items() if ORDER.index(rung.stage) <= last]
-        # A convention may hide a fault that comes later.
-        options = (
-            diagnosed([trial, *so_far]).options if len(so_far) < len(trials) else None
-        )
-        if options and not about_own_data(options):
-            yield advice(options, problem, f"agrees as far as the stage {ORDER[last]}")
-        if loose := tolerance_advice(list(trials.values())):
-            yield loose
+        for some, more, scope in [
+            (so_far, {}, f"agrees as far as the stage {ORDER[last]}"),
+            (
+                of_two if len(of_two) < len(trials) else [],
+                {"two_classes": True},
+                "agrees",
+            ),
+        ]:
+            options = diagnosed([trial, *some]).options if trial in some else None
+            if options and not about_own_data(options):
+                yield advice(options | more, problem, scope)
+    # Too few digits show as soon as there is arithmetic; a later small error is a fault.
+    if trial and not diagnosis.explanations and first.stage in IMPRECISE:
+        yield from filter(None, [tolerance_advice(list(trials.values()))])
     takes_three = any(rung.classes > 2 and run.agrees for rung, run in runs.items())
     if first.classes > 2 and not takes_three and not diagnosis.explanations:
         text = "if your program takes only two classes, run again with `--two-classes`"

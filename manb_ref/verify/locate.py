@@ -1,5 +1,6 @@
 """A fault can spoil the tables of several stages. This tells which of them it is in."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
@@ -24,6 +25,8 @@ def located(first: Rung, small: Run, runs: Mapping[Rung, Run]) -> str:
     if small.failure or not small.trial:
         unreadable = isinstance(small.failure, Unreadable) and first.classes == 2
         return "output" if unreadable and stage in EARLY else stage
+    if max(Counter(map(tuple, problem.tables.train)).values()) > 255:
+        return "size"  # it needs so many equal rows
     named = {rung.name: run for rung, run in runs.items()}
     later = stage in (*ONE_PREDICTOR, "product", "lr-part", "partition")
     if later and problem.searches and _some_subset_gives(small.trial, _with_boundary):

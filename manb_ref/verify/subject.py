@@ -14,7 +14,7 @@ from ..options import real
 from .problems import GAP, Problem
 from .programs import MAX_OUTPUT, NoAnswer, TimedOut, Unreadable, called, output_of
 from .theirs import Theirs, read
-from .tolerance import Digits, Printing
+from .tolerance import Digits
 from .trial import Trial, judged
 
 Program = Callable[[Problem], Theirs]
@@ -85,16 +85,16 @@ class Subject:
     def trials(self) -> list[Trial]:
         return [run.trial for run in self.runs if run.trial]
 
-    def digits(self) -> Digits:
+    def digits(self, *more: Digits) -> Digits:
         """The most that any run printed."""
-        seen = [trial.theirs.printing.overall for trial in self.trials()] or [Digits()]
+        seen = [trial.theirs.printing.overall for trial in self.trials()] + [*more]
         return Digits(max(x.decimals for x in seen), max(x.significant for x in seen))
 
     def _trial(self, problem: Problem) -> Trial:
         theirs = self.program(problem)
-        if theirs.printing.overall.significant < 6 and self.digits().significant >= 15:
-            # From a program that prints in full, 0.5 is not rounded.
-            theirs = replace(theirs, printing=Printing(Digits(15, 15), {}, False))
+        most = self.digits(theirs.printing.overall)
+        if most.significant >= 15:  # then 0.5 and 0 are not rounded
+            theirs = replace(theirs, printing=replace(theirs.printing, overall=most))
         trial = judged(problem, theirs, self.tolerance)
         if not all(any(p is not None for p in row) for row in trial.received()):
             raise Unreadable(f"{theirs.source} has no probabilities for each test row")

@@ -51,6 +51,7 @@ class Printing:
     overall: Digits
     own: Mapping[tuple[Path, bool], Digits]  # by key or column, and whether tiny
     single: bool  # whether each may have passed through single precision
+    surely_single: bool  # and has so many digits that it must have
 
     def slack(self, path: Path, number: Decimal) -> float:
         tiny = _tiny(number)
@@ -68,10 +69,6 @@ class Printing:
         """Those of the column with the fewest decimals."""
         columns = [x for (place, tiny), x in self.own.items() if place[1:] and not tiny]
         return min(columns, key=lambda digits: digits.decimals, default=self.overall)
-
-    @property
-    def surely_single(self) -> bool:
-        return self.single and self.overall.significant >= 12
 
 
 @dataclass(frozen=True)
@@ -133,7 +130,8 @@ def printing_of(numbers: Mapping[Path, Iterable[Any]]) -> Printing:
     own = {part: digits for part, digits in parts.items() if digits.significant > 3}
     # A short binary fraction such as 0.375 is no sign of single precision.
     telling = any(abs(x) < 1e9 and float(x) * 2**16 % 1 for x in every)
-    return Printing(digits_of(every), own, telling and all(map(_is_single, every)))
+    overall, single = digits_of(every), telling and all(map(_is_single, every))
+    return Printing(overall, own, single, single and overall.significant >= 12)
 
 
 def digits_of(numbers: Sequence[Decimal]) -> Digits:
