@@ -12,7 +12,7 @@ theme:
       scheme: slate
       toggle: {icon: material/weather-sunny, name: Switch to the light theme}
 plugins:
-  - search: {separator: '[\s\-_,:;=()\[\]"/]+|\.(?!\d)'}
+  - search: {separator: '[\s\-,:;=()\[\]"/]+|\.(?!\d)'}
   - offline
 extra:
   polyfills: [assets/worker-text.js, assets/iframe-worker.js]

@@ -1,4 +1,4 @@
-// Two repairs to the theme's search. Under this file name, its `offline` plugin does not
+// Repairs to the theme's search. Under this file name, its `offline` plugin does not
 // fetch a script of its own from the network.
 Worker = class extends Worker {
   // For a site opened from its folder, a browser starts no worker from a file.
@@ -7,9 +7,14 @@ Worker = class extends Worker {
     super(local ? URL.createObjectURL(new Blob([SEARCH_WORKER])) : url);
   }
 
-  // In a query a dash would mean "not", so that --ridge could not be looked up.
   postMessage({ type, data }) {
-    const query = typeof data === "string";
-    super.postMessage({ type, data: query ? data.replaceAll("-", " ").trim() : data });
+    if (typeof data === "string") {
+      data = data
+        .replaceAll("-", " ") // a dash would mean "not", as in --ridge
+        .replace(/(\d)['’]/g, "$1′") // Eq. 6' is Eq. 6′
+        .replace(/(^| )(\w|eq)\.?(?= |$)/gi, "$1$2^10") // whole words, as in "p value"
+        .trim();
+    }
+    super.postMessage({ type, data });
   }
 };

@@ -101,7 +101,7 @@ def mathml(match):
         pieces = [first, *("{}" + piece for piece in rest)]  # {} keeps a sign's space
         html = (convert(rf"\displaystyle {one}", displaystyle=False) for one in pieces)
         clauses += f"<span>{''.join(html)}</span>"
-    return f'<div class="formula">{clauses}</div>'
+    return f'<div class="formula" data-search-exclude>{clauses}</div>'
 
 
 def copy_button(match):
@@ -117,6 +117,7 @@ def on_page_content(html, page, **_):
     # The font's prime is raised already.
     primed = r"<msup>(<mi>\w</mi>)<mo>′</mo></msup>"
     html = re.sub(primed, r"<mrow>\1<mi>′</mi></mrow>", html)
+    html = re.sub(r"<code>(?=[^<\n]{1,20}</code>)", '<code class="short">', html)
     untitled = rf'<div class="language-({RUNNABLE}) highlight">(<pre>.*?</pre>)'
     return re.sub(untitled, copy_button, html, flags=re.S)
 

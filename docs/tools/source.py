@@ -151,7 +151,9 @@ def linked(html):
             target = keys[token[1]]
             if f'id="{target}"' in html:
                 return f'<a href="#{target}">{token[0]}</a>'
-            return f'<a href="{address(target).replace(".md", ".html")}">{token[0]}</a>'
+            return (
+                f'<a href="{address(target).replace(".md#", ".html#")}">{token[0]}</a>'
+            )
 
         attribute, keyword = r"(?<!\.</span>)", '(?!<span class="o">=)'
         name = rf'{attribute}<span class="n">(\w+)</span>{keyword}'

@@ -20,8 +20,13 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(rf"^( *)```({RUNNABLE})\n(.*?)^\1```", re.M | re.S)
 TITLED = re.compile(r"^ *```[^\n]*title=[^\n]*\n(.*?)^ *```", re.M | re.S)
-MARKS = {"libraries.md": "libraries", "library.md": "peers"}  # the others are slow
-SMALL = {}  # a command that takes minutes, and the same at a small size
+INCLUDED = re.compile(r'--8<-- "(.*)"')
+# By what their blocks need. The other pages are slow.
+MARKS = {"libraries.md": "libraries", "library.md": "peers", "results.md": "peers"}
+SMALL = {  # the commands that take minutes, and the same at a small size
+    r"benchmarks/(paper|speed)\.py.*": r"\g<0> --small",
+    r"benchmarks/differences\.py.*": r"\g<0> --repeats 1",
+}
 INSTALLS = "python3 -m venv"  # the README's test command, which .ci/run runs
 
 
@@ -99,10 +104,14 @@ def has_blocks(page):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the commands are a Unix shell's")
-@pytest.mark.parametrize("page", map(marked, filter(has_blocks, PAGES)))
+@pytest.mark.parametrize("page", [marked(page) for page in PAGES if has_blocks(page)])
 def test_each_block_runs_as_copied(page, execute, request, subtests):
-    for language, text in blocks(page):
-        if "benchmarks/" in text:
+    found = blocks(page)
+    for path in INCLUDED.findall(page.read_text("utf-8")):
+        if not any(path in text for _, text in found):  # no command on the page runs it
+            found.append(("sh", f"python3 {path}"))
+    for language, text in found:
+        if re.search("benchmarks/(paper|differences)", text):
             request.getfixturevalue("shared")
         if not text.startswith(INSTALLS):
             with subtests.test(text.splitlines()[0]):
@@ -115,14 +124,10 @@ def test_the_readmes_test_command_is_run_by_ci():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_titled_block_is_a_file_that_its_page_runs(page):
-    """It has no copy button, and so escapes the test above."""
-    text = page.read_text("utf-8")
-    commands = "".join(block for *_, block in BLOCK.findall(text))
-    included = [
-        re.fullmatch(r'\s*--8<-- "(.*)"\s*', one) for one in TITLED.findall(text)
-    ]
-    assert [one for one in included if not one or one[1] not in commands] == []
+def test_a_block_with_a_title_is_an_included_file(page):
+    """Any other would escape being run."""
+    titled = TITLED.findall(page.read_text("utf-8"))
+    assert [text for text in titled if not INCLUDED.fullmatch(text.strip())] == []
 
 
 def test_a_copy_has_no_prompts_and_no_output():

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 pytestmark = pytest.mark.browser
+CUT_OFF = "e.scrollWidth > e.clientWidth + 1"
 QUIET = [
     "--headless",
     "--disable-gpu",
@@ -41,7 +42,7 @@ class Reader:
         return WebDriverWait(self.driver, 30, 0.1).until(lambda _: condition())
 
     def search(self, query):
-        """The best place on each page that has one, best first."""
+        """Best first. Each page is followed by its best section."""
         self.open(f"index.html?q={query}")
         links = ".md-search-result__item > a"
         found = self.until(lambda: self.each(links, "e.pathname + e.hash"))
@@ -81,13 +82,10 @@ def test_search_finds_the_place(reader, query, place):
     assert any(hit.startswith(place) for hit in reader.search(query)[:2])
 
 
-def test_no_page_is_wider_than_a_phone_and_a_wide_formula_shows_a_shadow(reader, built):
-    cut = "e.scrollWidth > e.clientWidth + 1"
-    signed = "getComputedStyle(e).backgroundAttachment.includes('local')"
+def test_no_page_and_no_formula_is_wider_than_a_phone(reader, built):
     for page in sorted(set(built.glob("*.html")) - {built / "404.html"}):
         reader.open(page.name, width=390)
-        assert reader.each("html", cut) == [False], page.name
-        assert not any(reader.each(".formula", f"{cut} && !{signed}")), page.name
+        assert not any(reader.each("html, .formula", CUT_OFF)), page.name
 
 
 @pytest.mark.parametrize("page", ["manb.html", "hybrid.html"])
@@ -96,7 +94,7 @@ def test_on_a_desktop_each_formula_is_whole_and_beside_its_code(reader, page):
     tops = reader.each(".lesson", "[...e.children].map(half => half.offsetTop)")
     assert len(tops) > 10
     assert all(left == right for left, right in tops)
-    assert not any(reader.each(".formula", "e.scrollWidth > e.clientWidth + 1"))
+    assert not any(reader.each(".formula", CUT_OFF))
 
 
 def test_the_copy_button_gives_the_statements_alone(reader):

@@ -87,6 +87,26 @@ def test_each_block_that_is_run_has_a_copy_button_and_no_other(pages):
     assert buttons == {f"{page.stem}.html": len(blocks(page)) for page in PAGES[1:]}
 
 
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [
+        ("SNP", "single-nucleotide polymorphism"),
+        ("GWAS", "genome-wide association"),
+        ("IRLS", "iteratively reweighted least squares"),
+        ("MDL", "minimum description length"),
+        ("AUC", "area under the ROC curve"),
+    ],
+)
+def test_a_page_spells_out_what_it_abbreviates(pages, short, long):
+    prose = {
+        name: text_of(re.sub("(?s)<nav.*?</nav>|<code.*?</code>", "", html))
+        for name, html in pages.items()
+    }
+    using = [name for name in prose if short in prose[name]]
+    assert using
+    assert [name for name in using if long.lower() not in prose[name].lower()] == []
+
+
 def test_no_page_loads_anything_from_the_network(built, pages):
     site = "".join([*pages.values(), *(p.read_text() for p in built.rglob("*.css"))])
     outside = r"""(src=|<link[^>]*href=|url\(|@import )["']?(https?:)?//"""
