@@ -54,7 +54,7 @@ def on_rows(change: Callable[[Rows], Rows]) -> Change:
 
     def changed(problem: Problem, _: Any) -> Problem | None:
         (header, *rows), test = problem.tables
-        if (others := change(rows)) == rows:
+        if (others := change(rows)) in (rows, []):
             return None
         return with_tables(problem, Tables([header, *others], test))
 
@@ -122,8 +122,22 @@ def _folded(problem: Problem, _: Any) -> Options | None:
 
 
 def _all_categories(problem: Problem, _: Any) -> Options | None:
-    numbers = len(problem.levels) < len(problem.fit.schema.names)
-    return {"categorical": "all", "numeric": None} if numbers else None
+    """Not where that would give a logistic fit a great many terms."""
+    codings = enumerate(problem.fit.schema.codings)
+    values = sum(
+        len({*problem.data.numbers(i)}) for i, x in codings if x.cuts is not None
+    )
+    fits = values <= 30 or isinstance(problem.fit, ManbFit)
+    return {"categorical": "all", "numeric": None} if values and fits else None
+
+
+def _no_search(problem: Problem, _: Any) -> Options | None:
+    fits = len(problem.fit.schema.names) <= 40 or isinstance(problem.fit, ManbFit)
+    return (
+        {"select": "all"} | dict.fromkeys(["methods", "tests", "alpha"])
+        if fits
+        else None
+    )
 
 
 def _uniform(problem: Problem, _: Any) -> Options:
@@ -187,7 +201,7 @@ OF_THE_TABLE = [  # for these it must be read again
 ]
 OF_THE_MODEL = [
     Cause("no-search", "boundary", "every feature is used, with no search for a boundary",
-          given(select="all", methods=None, tests=None, alpha=None)),
+          _no_search),
     Cause("class-as-number", "boundary", "the class coded as one number in the Gaussian search",
           _as_one_number),
     Cause("lr-missing", "training-gaps", "the logistic fit treats incomplete rows the other way",

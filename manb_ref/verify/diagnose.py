@@ -10,6 +10,7 @@ from itertools import combinations, islice, permutations
 from typing import Any, NamedTuple
 
 from ..messages import InputError, collecting
+from ..models.hybrid import HybridFit
 from ..options import checked, flag
 from ..progress import track
 from .causes import ARC_PRIOR, CAUSES, OF_THE_TABLE, ORDERS, PARAMETERS, Cause, Options
@@ -19,7 +20,7 @@ from .tolerance import LOOSE
 from .trial import FINAL, Trial, judged, tried
 
 LARGE = 20_000  # cells, from which only options are tried together
-HUGE = 20_000_000  # and from which the table is not read again
+HUGE = 20_000_000  # and from which the table is not read again, nor a value recovered
 Choices = tuple[tuple[Cause, Any], ...]  # each with its value
 Changer = Callable[[Problem, Choices], tuple[Problem, Options | None]]
 
@@ -101,8 +102,7 @@ def _changer() -> Changer:
 def _candidates(trials: Sequence[Trial], change: Changer) -> Iterator[Choices]:
     """Up to three causes, the fewest first, and options before others."""
     wrong = [trial for trial in trials if not trial.agrees]
-    schema, name = wrong[0].problem.fit.schema, wrong[0].problem.fit.settings.name
-    cells = sum(schema.class_counts) * len(schema.names)
+    name, cells = wrong[0].problem.fit.settings.name, _work(wrong[0].problem)
     causes = [
         x
         for x in CAUSES
@@ -139,13 +139,19 @@ def _candidates(trials: Sequence[Trial], change: Changer) -> Iterator[Choices]:
                 yield from _recovered(wrong[:8], choices, parameter, change)
 
     yield from together(2, 2)
-    yield from recovered(
-        0, 0
-    )  # a free number can mimic other causes, so it comes later
+    if cells < HUGE:  # a free number can mimic other causes, so it comes later
+        yield from recovered(0, 0)
     if cells < LARGE:
         yield from together(3, 1)
         yield from recovered(1, 1)
         yield from recovered(2, 0)
+
+
+def _work(problem: Problem) -> int:
+    """Of solving it, in cells: those of the table, or the products of a logistic fit."""
+    fit, N = problem.fit, len(problem.data)
+    size = len(fit.terms) * len(fit.beta) if isinstance(fit, HybridFit) else 0
+    return N * max(len(fit.schema.names), size**2 // 10)
 
 
 def _reproduces(choices: Choices, trials: Sequence[Trial], change: Changer) -> bool:
@@ -170,7 +176,7 @@ def _entry(cause: Cause, value: Any) -> Values:
 
 def _narrowed(trial: Trial) -> list[Trial]:
     """On the worst rows of a long test file, which refute most causes quickly."""
-    if trial.theirs.kind != "probabilities" or len(trial.problem.queries) <= 20:
+    if trial.theirs.kind != "probabilities" or len(trial.problem.queries) <= 200:
         return []
     worst = sorted(trial.found.differences, key=lambda leaf: -leaf.error)
     rows = sorted({int(leaf.path[1]) for leaf in worst[:10]})
@@ -241,7 +247,8 @@ def _fitted(
                 tried(change(x.problem, changes)[0], x.theirs, x.tolerance)
                 for x in trials
             ]
-            r = [leaf.residual for trial in again for leaf in trial.leaves()]
+            found = (leaf for trial in again for leaf in trial.leaves())
+            r = [x.residual for x in found if x.path[0] not in ("predicted", "ranking")]
         return math.hypot(*r), u, r
 
     starts = [-60, -14, -6, -2, 1, 5, 40] if parameter is ARC_PRIOR else [-4, -1, 2]
