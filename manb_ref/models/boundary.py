@@ -36,21 +36,28 @@ def find_boundaries(data: Dataset, settings: Settings) -> list[Search]:
             raise InputError(
                 f"--tests {gaussian[0]} needs numbers; {name} is categorical"
             )
-    every_search = track(plans(sample, settings.methods, tests), "boundary: search")
-    return [search(limited(plan, sample), settings.alpha) for plan in every_search]
+    gappy = sum(None in data.numbers(i) for i in sample.numeric) if gaussian else 0
+    waiting = dict(enumerate(plans(sample, settings.methods, tests)))
+    # This one is the soonest to meet a limit, so it runs first and a refusal comes early.
+    first = ("fast-iamb", "mi-g-sh")
+    order = sorted(waiting, key=lambda k: (waiting[k].method, waiting[k].test) != first)
+    done = {
+        k: search(limited(waiting.pop(k), len(data), gappy), settings.alpha)
+        for k in track(order, "boundary: search", len(order))
+    }
+    return [done[k] for k in sorted(done)]
 
 
-def limited(plan: Plan, sample: Sample) -> Plan:
+def limited(plan: Plan, rows: int, gappy: int) -> Plan:
     """The same search, which gives up once it is plain that it would not end in time.
 
     Among many features, a Gaussian test always finds one more that looks dependent, and
-    each makes the next round dearer. A feature with gaps has rows of its own, so its
-    test can reuse nothing.
+    each makes the next round dearer. Each of the `gappy` features, those with gaps, has
+    rows of its own, so its test can reuse nothing.
     """
     if plan.test not in GAUSSIAN:
         return plan
-    features, rows = len(plan.candidates), len(sample.labels)
-    gappy = sum(None in sample.numbers(i) for i in plan.candidates)
+    features = len(plan.candidates)
 
     def tester(test: str, x: int, given: frozenset[int]) -> Outcome:
         z = len(given)
