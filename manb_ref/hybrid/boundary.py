@@ -160,7 +160,7 @@ def gaussian_plans(
         S = on_rows_with(gappy & given | gappy & {x})
         if S.n < 2:
             return Outcome(0.0, 0, 0.0)
-        return shrunk_gaussian_mi_test(*S.matrices([x, CLASS, *sorted(given)]), S.n)
+        return shrunk_gaussian_mi_test(*S.matrices(x, (CLASS, *sorted(given))), S.n)
 
     for method, test in sorted(
         product(methods, tests), key=lambda r: r[1] == "mi-g-sh"

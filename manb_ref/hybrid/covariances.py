@@ -7,7 +7,6 @@ member. So each pair's sums are kept, and so is the set's Cholesky factor.
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import combinations_with_replacement
 from operator import mul
 
 from .gaussian import NOTHING_LEFT, moments_from_sums, residual_correlation
@@ -22,6 +21,8 @@ class Covariances:
         u = cache(lambda i: centred(column(i)))
         self.sum_w = inner_products(u)
         self.sum_w2 = inner_products(lambda i: list(map(mul, u(i), u(i))))
+        self.others: tuple[int, ...] = ()
+        self.theirs: tuple[Matrix, Matrix] = [], []
         self.given: frozenset[int] = frozenset()
         self.members: list[int] = []  # the same, in the order of L
         self.L: list[list[float]] = []  # the Cholesky factor of their sums of products
@@ -29,15 +30,24 @@ class Covariances:
             int, list[float]
         ] = {}  # how any variable's row of L would begin
 
-    def matrices(self, variables: Sequence[int]) -> tuple[Matrix, Matrix]:
-        """The covariances and their spreads, as `pair_moments` defines them."""
-        covariance = [[0.0] * len(variables) for _ in variables]
-        spread = [[0.0] * len(variables) for _ in variables]
-        for (a, i), (b, j) in combinations_with_replacement(enumerate(variables), 2):
-            s, noise = moments_from_sums(self.n, self.sum_w(i, j), self.sum_w2(i, j))
-            covariance[a][b] = covariance[b][a] = s
-            spread[a][b] = spread[b][a] = noise
-        return covariance, spread
+    def matrices(self, x: int, others: tuple[int, ...]) -> tuple[Matrix, Matrix]:
+        """The covariances and their spreads. The others' serve for a whole round."""
+        if others != self.others:
+            self.others, self.theirs = others, ([], [])
+            for k in reversed(range(len(others))):
+                self.theirs = self._bordered(others[k:], *self.theirs)
+        return self._bordered((x, *others), *self.theirs)
+
+    def _bordered(
+        self, variables: Sequence[int], covariance: Matrix, spread: Matrix
+    ) -> tuple[Matrix, Matrix]:
+        """The matrices of all but the first variable, with its row and column added."""
+        sums = (
+            (self.sum_w(variables[0], j), self.sum_w2(variables[0], j))
+            for j in variables
+        )
+        s, noise = zip(*(moments_from_sums(self.n, *both) for both in sums))
+        return bordered(s, covariance), bordered(noise, spread)
 
     def partial_correlation(self, x: int, y: int, given: frozenset[int]) -> float:
         """`partial_correlation` of x and y, from the factor that is kept."""
@@ -87,6 +97,11 @@ class Covariances:
         if news := self.members[len(row) :]:
             row = self.rows[i] = forward(self.L, [self.sum_w(i, j) for j in news], row)
         return row
+
+
+def bordered(first: Vector, A: Matrix) -> Matrix:
+    """The symmetric matrix with this first row, and A for the rest."""
+    return [first, *([a, *row] for a, row in zip(first[1:], A))]
 
 
 def centred(values: Vector) -> list[float]:

@@ -115,7 +115,7 @@ def fast_iamb(
     r"""fast-iamb: Add many at once.
 
     $$
-    \text{add each dependent } X \text{, strongest first, while }
+    \text{add each dependent } X \text{, strongest first,} \quad \text{while }
       \frac{N}{r_T \, r_X \prod_{m \in M} r_m} \ge 5; \qquad \text{then sweep}
     $$
 
