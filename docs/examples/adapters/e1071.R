@@ -1,0 +1,5 @@
+paths <- commandArgs(TRUE)
+train <- read.csv(paths[1], colClasses = "factor", na.strings = "?")
+test <- read.csv(paths[2], colClasses = "factor", na.strings = "?")
+model <- e1071::naiveBayes(class ~ ., train, laplace = 1)
+write.csv(predict(model, test, type = "raw"), row.names = FALSE)

@@ -1,0 +1,6 @@
+paths <- commandArgs(TRUE)
+train <- read.csv(paths[1], na.strings = "?")
+test <- read.csv(paths[2], na.strings = "?")
+train$class <- factor(train$class)
+p <- predict(glm(class ~ ., binomial, train), test, type = "response")
+writeLines(c(sprintf("P(%s)", levels(train$class)[2]), sprintf("%.17g", p)))

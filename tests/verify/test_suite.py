@@ -1,0 +1,156 @@
+"""The conformance suite: its cases against the oracle, and how answers are judged."""
+
+import json
+import math
+import shutil
+import sys
+from pathlib import Path
+
+import oracle
+import pytest
+
+from manb_ref import InputError
+from manb_ref.verify import verify_answers
+
+HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
+WAYS = json.loads((ROOT / "manb_ref/verify/wrong_answers.json").read_text())
+RIGHT = vars(oracle).copy()
+
+
+@pytest.fixture
+def cases(run):
+    return json.loads(run("verify", "--export", "-").out)["cases"]
+
+
+def test_the_oracle_passes_every_case_and_resampled_ones():
+    report = verify_answers(oracle.answer, random=40, seed=3)
+    assert (report["agree"], report["passed"], report["failures"]) == (
+        True,
+        64 + 40,
+        [],
+    )
+
+
+def test_resampling_follows_its_seed_and_gives_new_inputs(run, cases):
+    def drawn(seed):
+        options = "--export", "-", "--groups", "manb", "--random", 5, "--seed", seed
+        return [
+            case["input"]
+            for case in json.loads(run("verify", *options).out)["cases"][-5:]
+        ]
+
+    assert drawn(1) == drawn(1) != drawn(2)
+    assert not any(case["input"] in drawn(1) for case in cases)
+
+
+def test_stored_answers_still_pass(run):
+    result = run("verify", "--answers", HERE / "stored/answers.json", "--json")
+    report = json.loads(result.out)
+    assert (result.status, report["failed"], report["passed"] > 0) == (0, 0, True)
+
+
+@pytest.mark.parametrize(
+    ("function", "wrong", "group", "mistake", "step"),
+    [
+        (
+            "eq6",
+            lambda N, a: RIGHT["eq6"](N[: len(N[0])], a),
+            "manb",
+            "eq6-outer-limit",
+            "Eq. 6'",
+        ),
+        ("eq3", lambda arc, p, q: p, "manb", "no-averaging", "Eq. 3'"),
+        ("eq3", lambda arc, p, q: (p + q) / 2, "manb", None, "Eq. 3'"),
+        ("runner_up", min, "partition", "partition-loop", "LR part"),
+    ],
+)
+def test_a_mistake_is_named_only_if_it_gives_every_answer(
+    monkeypatch, function, wrong, group, mistake, step
+):
+    monkeypatch.setattr(oracle, function, wrong)
+    report = verify_answers(oracle.answer, groups=[group], random=5)
+    assert [one["id"] for one in report["suspects"]] == ([mistake] if mistake else [])
+    assert report["failures"][0]["first_divergence"]["step"] == step
+
+
+def test_each_stored_wrong_answer_fails_its_case_and_is_named(cases):
+    by_id = {case["id"]: case for case in cases}
+    finals = {"lnadd": "ln_add", "manb": "ln_eq1", "test": "ln_p", "search": "boundary"}
+    finals |= {"normi": "nor_mi", "partition": "lr_part", "irls": "coefficients"}
+    finals |= {"eq04": "ln_eq04", "lnfact": "lnfact"}
+    for way in WAYS:
+
+        def answer(case, wrong=way["answers"]):
+            key = finals[case["task"]]
+            final = wrong.get(case["id"], by_id[case["id"]]["expected"][0][key])
+            return None if final is None else {key: final}
+
+        groups = {case["group"] for case in cases if case["task"] in way["tasks"]}
+        report = verify_answers(answer, groups=[*groups, "logs"])
+        assert {one["id"] for one in report["failures"]} == set(way["answers"])
+        assert way["id"] in [one["id"] for one in report["suspects"]]
+
+
+def test_either_pick_at_line_14_passes(monkeypatch):
+    monkeypatch.setattr(oracle, "last_pick", lambda i, j: i)
+    assert verify_answers(oracle.answer, groups=["partition"])["agree"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (lambda case: 1 / 0, "it raised ZeroDivisionError"),
+        (lambda case: [], "not a JSON object"),
+        (lambda case: {}, "lacks nor_mi"),
+        (lambda case: {"nor_mi": object()}, "not plain data"),
+        (lambda case: {"nor_mi": math.nan}, "first_divergence"),
+        (lambda case: {"nor_mi": [0.1, 0.2]}, "first_divergence"),
+    ],
+)
+def test_an_answer_that_cannot_be_right_fails_with_its_reason(answer, said):
+    report = verify_answers(answer, groups=["normi"])
+    assert (report["passed"], report["suspects"]) == (0, [])
+    assert said in str(report["failures"][0])
+
+
+def test_a_run_that_compares_nothing_fails():
+    report = verify_answers(lambda case: {"unsupported": True})
+    assert (report["agree"], report["not_supplied"]) == (False, 64)
+
+
+def test_one_case_is_shown_whole_and_a_hang_is_reported(run):
+    def verify(code, *options):
+        program = sys.executable, "-I", "-S", "-c", code
+        return run("verify", "--case", "lnadd-both-zero", *options, "--", *program).out
+
+    out = verify("""print('{"ln_add": "-inf"}')""")
+    assert 'input:\n  pairs: [["-inf", "-inf"]]' in out
+    assert out.endswith("1 passed, 0 failed, 0 not supplied\n")
+    assert "the output is not JSON" in verify("print('Loading')")
+    assert "no answer within 0.2 s" in verify(
+        "import time; time.sleep(60)", "--timeout", 0.2
+    )
+
+
+def test_an_export_replaces_only_an_earlier_one(run, tmp_path, cases):
+    for options in [("--groups", "logs"), ()]:
+        assert run("verify", "--export", tmp_path / "cases.json", *options).status == 0
+    assert json.loads((tmp_path / "cases.json").read_text())["cases"] == cases
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_the_javascript_example_passes(run):
+    result = run(
+        "verify", "--groups", "logs,manb", "--", "node", ROOT / "docs/examples/manb.js"
+    )
+    assert result.out.endswith("24 passed, 0 failed, 0 not supplied\n")
+
+
+@pytest.mark.parametrize(
+    "options", [{"answer": 3}, {"groups": ["x"]}, {"random": -1}, {"seed": "1"}]
+)
+def test_an_argument_of_the_wrong_type_is_refused(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        verify_answers(**{"answer": oracle.answer} | options)
