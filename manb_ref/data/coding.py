@@ -12,7 +12,9 @@ from typing import Any
 from .cells import number
 from .columns import Key, Reading, is_measured
 from .mdl import mdl_cuts
-from .table import Column
+from .table import Column, pack
+
+Counts = list[list[int]]  # by class and level
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,26 +26,25 @@ class Coding:
     index: Mapping[Key, int]
     cuts: Sequence[float] | None = None  # None for categories
 
-    def codes(self, keys: Sequence[Any]) -> list[int]:
+    def codes(self, keys: Sequence[Any], most: int = 2**31) -> Sequence[int]:
+        """Of these keys; `most` stands for any higher code."""
         r, cuts = len(self.levels), self.cuts
-        if cuts is None or not r:
-            return [r if key is None else self.index.get(key, r + 1) for key in keys]
-        return [r if key is None else bisect_left(cuts, key) for key in keys]
+        if cuts is not None and r:
+            return pack([r if key is None else bisect_left(cuts, key) for key in keys])
+        unseen = min(r + 1, most)
+        return pack([r if key is None else self.index.get(key, unseen) for key in keys])
 
 
 def packed(keys: list[Any]) -> Sequence[Key]:
     """Many floats take a quarter of the memory in an array."""
-    if len(keys) > 256 and set(map(type, keys)) == {float}:
-        return array("d", keys)
-    return tuple(keys)
+    floats = len(keys) > 256 and set(map(type, keys)) == {float}
+    return array("d", keys) if floats else tuple(keys)
 
 
 def learn_coding(reading: Reading, column: Column[Any], y: Sequence[int]) -> Coding:
     """From training rows, which may be too few to show that numbers are measured."""
-    keys = (key for key in column.values if key is not None)
-    if not reading.measured or not (
-        reading.declared.kind == "numeric" or is_measured(keys)
-    ):
+    keys, asked = (x for x in column.values if x is not None), reading.declared.kind
+    if not reading.measured or not (asked == "numeric" or is_measured(keys)):
         return categories(reading, column.values)
     values = column.cells()
     if None in column.values:
@@ -57,19 +58,13 @@ def learn_coding(reading: Reading, column: Column[Any], y: Sequence[int]) -> Cod
 
 def categories(reading: Reading, keys: Sequence[Any]) -> Coding:
     """The declared levels in their order; else those present, by number or by text."""
-    shown = dict(reading.shown)
-    if reading.declared.levels is None or reading.declared.role in (
-        "class",
-        "phenotype",
-    ):
+    order, shown = list[Any](reading.shown), dict(reading.shown)
+    if not reading.declared.levels or reading.declared.role in ("class", "phenotype"):
         shown = {key: shown.get(key) or f"{key:.0f}" for key in keys if key is not None}
-        plain = all(number(text, True) is not None for text in shown.values())
-        by_number = plain and not any(isinstance(key, str) for key in shown)
-        order: Any = None if by_number else shown.__getitem__
-        shown = {key: shown[key] for key in sorted(shown, key=order)}
-    return Coding(
-        reading, tuple(shown.values()), {key: k for k, key in enumerate(shown)}
-    )
+        words = any(isinstance(x, str) or number(shown[x], True) is None for x in shown)
+        order = sorted(shown, key=shown.__getitem__ if words else None)
+    index = {key: k for k, key in enumerate(order)}
+    return Coding(reading, tuple(map(shown.__getitem__, order)), index)
 
 
 class ClassCounter:
@@ -82,9 +77,7 @@ class ClassCounter:
     def __init__(self, y: Sequence[int], class_counts: Sequence[int]) -> None:
         self.y, self.class_counts, self.masks = y, class_counts, cache(self._masks)
 
-    def counts(
-        self, column: Column[Key], codes: Sequence[int], r: int
-    ) -> list[list[int]]:
+    def counts(self, column: Column[Key], codes: Sequence[int], r: int) -> Counts:
         """By class and level, where value k has the code `codes[k]`. Code r is a gap."""
         r_T = len(self.class_counts)
         complete = r not in codes  # so the last level's count is what is left
@@ -94,7 +87,7 @@ class ClassCounter:
             return [[found[t, k] for k in range(r)] for t in range(r_T)]
         bits, table = _fields(column.codes, codes, width), []
         for masks, N in zip(self.masks(width), self.class_counts):
-            row = [(bits & mask).bit_count() for mask in masks]
+            row = list(map(int.bit_count, map(bits.__and__, masks)))
             table.append([*row, N - sum(row)] if complete else row)
         return table
 

@@ -1,12 +1,12 @@
 """Python objects as a `Table`: rows, dicts, an ndarray or a DataFrame."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..messages import InputError, plural, quote
-from .cells import text_of, tidy, tidy_name
+from .cells import are_tidy, text_of, tidy, tidy_name
+from .reader import refuse_repeated
 from .table import Column, Heading, Joined, Table, column_of, compacted
 
 
@@ -15,17 +15,14 @@ def as_table(X: Any, source: str = "X") -> Table:
     if isinstance(X, Table):
         return X
     if not _is_row(X):
-        raise InputError(
-            f"{source} must be rows, a Table, an ndarray or a DataFrame, not "
-            f"{type(X).__name__} (read_table reads a file)"
-        )
+        kinds = f"rows, a Table, an ndarray or a DataFrame, not {type(X).__name__}"
+        raise InputError(f"{source} must be {kinds} (read_table reads a file)")
     given, columns = _by_column(X, source)
     if not len(columns) or not len(columns[0]):
         raise InputError(f"{source}: no rows, or no columns")
-    names = tuple(tidy_name(str(name)) for name in given or range(len(columns)))
-    if len(set(names)) < len(names):
-        twice = quote(Counter(names).most_common(1)[0][0])
-        raise InputError(f"{source}: the column name {twice} appears twice")
+    names = tuple(map(str, given or range(len(columns))))
+    names = names if are_tidy(names) else tuple(map(tidy_name, names))
+    refuse_repeated(names, source, "rename one")
     series = columns if isinstance(columns, list) else []
     categorical = {j for j, cells in enumerate(series) if _is_categorical(cells)}
     heading = Heading(names, source, bool(given), categorical=categorical)
@@ -38,19 +35,16 @@ def as_labels(y: Any, rows: int) -> Table:
     if not _is_row(y):
         cure = "target= names a column" if isinstance(y, str) else "give a list"
         raise InputError(f"y must hold a label for each row, in order; {cure}")
-    name, categorical = getattr(y, "name", None), [0] if _is_categorical(y) else []
+    name = getattr(y, "name", None)
     if len(getattr(y, "shape", [0])) == 1 and not isinstance(y, Table):
-        y = [[label] for label in _listed(y)]
+        y = [{name if name and isinstance(name, str) else "y": t} for t in _listed(y)]
     labels = as_table(y, "y")
     if len(labels) != rows:
         raise InputError(f"X has {plural(rows, 'row')} but y has {len(labels):,}")
     if len(labels.names) != 1:
         raise InputError("y must have one column")
-    if labels.heading.named:
-        return labels
-    names = (name if name and isinstance(name, str) else "y",)
-    heading = Heading(names, "y", bool(name), categorical=categorical)
-    return replace(labels, heading=heading)
+    names = labels.names if labels.heading.named else ("y",)
+    return replace(labels, heading=replace(labels.heading, names=names))
 
 
 def _by_column(X: Any, source: str) -> tuple[list[Any] | None, Any]:
@@ -104,10 +98,8 @@ def _is_number_type(dtype: Any) -> bool:
 
 def _as_column(cells: Any) -> Column[str] | Joined:
     if _is_number_type(getattr(cells, "dtype", None)):
-        if small := _small_numbers(getattr(cells, "values", cells)[None]):
-            return small[0]
-        if len(set(cells[:1000].tolist())) > 256:
-            return Joined("\r".join(map(text_of, cells.tolist())))
+        small = _small_numbers(getattr(cells, "values", cells)[None])
+        return small[0] if small else Joined("\r".join(map(text_of, cells.tolist())))
     texts = column_of(map(text_of, _listed(cells)))
     tidied = column_of(map(tidy, texts.values))
     return Column(tidied.values, texts.recoded(tidied.codes))
@@ -120,24 +112,20 @@ def _small_numbers(columns: Any) -> Sequence[Column[str] | Joined]:
     """
     if not _is_number_type(getattr(columns, "dtype", None)):
         return []
-    if not ((abs(columns[:, :1]) < 100) | (columns[:, :1] != columns[:, :1])).all():
-        return []
-    gaps = None
-    if columns.dtype.kind == "f":
-        gaps, columns = columns != columns, columns.copy("K")
+    gaps = columns != columns
+    if has_gaps := gaps.any():
+        columns = columns.copy("K")
         columns[gaps] = 0
     low, high = columns.min(), columns.max()
-    if not -100 < low <= high < 100:
+    if (
+        not -100 < low <= high < 100
+        or ((small := columns.astype("int8")) != columns).any()
+    ):
         return []
-    small = columns.astype("int8")
-    if gaps is not None and (small != columns).any():
-        return []
-    small -= int(low)
-    values = [
-        text_of(columns.dtype.type(k).item()) for k in range(int(low), int(high) + 1)
-    ]
-    codes = small.view("uint8")
-    if gaps is not None:
-        codes[gaps] = len(values)
-    data, rows, texts = codes.tobytes(), columns.shape[1], (*values, "")
+    whole = range(int(low), int(high) + 1)
+    texts = (*(text_of(columns.dtype.type(k).item()) for k in whole), "")
+    codes = (small - whole[0]).view("uint8")
+    if has_gaps:
+        codes[gaps] = len(whole)
+    data, rows = codes.tobytes(), columns.shape[1]
     return [compacted(texts, data[k : k + rows]) for k in range(0, len(data), rows)]

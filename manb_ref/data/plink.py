@@ -1,17 +1,24 @@
 """PLINK's `.raw`: six columns about the person, then a count of one allele for each SNP."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..messages import InputError, quote
 from .cells import number
-from .table import Column, Heading
+from .table import Column
 
 PERSON = ("FID", "IID", "PAT", "MAT", "SEX", "PHENOTYPE")
 FID, IID, SEX, PHENOTYPE = 0, 1, 4, 5
-_UNKNOWN = ("0", ".")  # the second allele of a SNP that shows only one
-_OTHER_STRAND = str.maketrans("ACGT", "TGCA")
+_COMPLEMENT = str.maketrans("ACGT", "TGCA")
+
+FOR_REPEATS = "export with: plink2 --set-missing-var-ids @:# --rm-dup force-first"
+_OTHER_ALLELE = "counts another allele; export both with: plink2 --export A include-alt"
+_OTHER_ALLELES = (
+    "has other alleles; export both with: plink2 --exclude SNPS --export A include-alt"
+)
+_OTHER_STRAND = (
+    "is on the other strand; export it with: plink --flip SNPS --recode A include-alt"
+)
 
 
 class Snp(NamedTuple):
@@ -38,68 +45,28 @@ def het_columns(names: Sequence[str]) -> list[int]:
     return [j for j in marked if snp(names[j]).id == snp(names[j - 1]).id]
 
 
-def cure_for_repeated_name(names: Sequence[str], name: str) -> str | None:
-    if not is_raw(names):
-        return None
-    if name.startswith("._"):
-        return (
-            "name such variants when you export, with: plink2 --set-missing-var-ids @:#"
-        )
-    return "keep one when you export, with: plink2 --rm-dup force-first"
-
-
-def align(
-    names: Sequence[str], test: Heading, spare: Sequence[int]
-) -> list[tuple[int | None, bool]]:
-    """Which spare test column has each of these SNPs, and whether for its other allele."""
-    by_id = defaultdict(list)
-    for k in spare:
-        by_id[snp(test.names[k]).id].append(k)
-    found: list[tuple[int | None, bool]] = []
-    for name in names:
-        ours = snp(name)
-        same_snp = by_id.get(ours.id, []) if ours.id else []
-        ways = [(k, _is_swapped(ours, snp(test.names[k]))) for k in same_snp]
-        usable = [(k, swapped) for k, swapped in ways if swapped is not None]
-        if same_snp and not usable:
-            raise _mismatch(name, test.names[same_snp[0]], test.source)
-        found.append(usable[0] if usable else (None, False))
-    return found
-
-
-def _is_swapped(ours: Snp, theirs: Snp) -> bool | None:
-    """None if the names do not show how the two counts are related."""
-
-    def agree(a: Sequence[str], b: Sequence[str]) -> bool:
-        known = [
-            x == y for x, y in zip(a, b) if x not in _UNKNOWN and y not in _UNKNOWN
-        ]
-        return bool(known) and all(known)
-
-    if not ours.other or not theirs.other:
-        return False if ours.counted == theirs.counted else None
-    if agree(ours[1:], theirs[1:]):
-        return False
-    return True if agree(ours[1:], (theirs.other, theirs.counted)) else None
-
-
-def _mismatch(name: str, test_name: str, source: str) -> InputError:
-    ours, theirs = snp(name), snp(test_name)
-    cause = (
-        "counts another allele; to have them aligned, export both files with: "
-        "plink2 --export A include-alt (or plink --recode A include-alt)"
+def align(name: str, theirs: Sequence[str], source: str) -> tuple[str, bool]:
+    """Which of a SNP's test columns answers to this one, and whether for the other allele."""
+    ours = snp(name)
+    for test_name, test in zip(theirs, map(snp, theirs)):
+        both = ours.other and test.other
+        if _agree(ours[1:], test[1:]) if both else ours.counted == test.counted:
+            return test_name, False
+        if both and _agree(ours[1:], (test.other, test.counted)):
+            return test_name, True
+    cause = _OTHER_ALLELE
+    if both:
+        flipped = {allele.translate(_COMPLEMENT) for allele in test[1:]}
+        cause = _OTHER_STRAND if flipped == set(ours[1:]) else _OTHER_ALLELES
+    raise InputError(
+        f"{source}: training has {quote(name)}, but {quote(test_name)} {cause}"
     )
-    if ours.other and theirs.other:
-        cure = "leave it out of both files with: plink2 --exclude SNPS --export A include-alt"
-        cause = f"has other alleles; {cure}"
-        if {x.translate(_OTHER_STRAND) for x in theirs[1:]} == set(ours[1:]):
-            cause = (
-                "has the alleles of the other strand; list such SNPs in a file, and export "
-                "the test cohort again with: plink --flip SNPS --recode A include-alt"
-            )
-    return InputError(
-        f"{source}: training has {quote(name)}, but the column {quote(test_name)} {cause}"
-    )
+
+
+def _agree(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """PLINK writes 0 or . for an allele that nobody in the cohort has."""
+    same = [a == b for a, b in zip(ours, theirs) if not {a, b} & {"0", "."}]
+    return bool(same) and all(same)
 
 
 def other_allele(column: Column[str]) -> Column[str]:

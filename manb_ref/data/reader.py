@@ -10,12 +10,11 @@ from itertools import islice
 
 from ..messages import InputError, quote, some
 from ..options import switch, whole
-from .cells import tidy_name
+from . import plink
 from .formats import refuse_other_text
 from .layout import Layout, could_be_row_names, find_layout, is_numbering
 from .options import texts
-from .plink import cure_for_repeated_name
-from .rows import BLANKS, COMMENT, Record, find_delimiter, has_short_cells, records
+from .rows import BLANKS, Record, find_delimiter, records
 from .store import Store
 from .table import Heading, Table
 from .text import Lines, Text, open_text
@@ -81,50 +80,35 @@ def parse(
     if sample and (hint := re.fullmatch(r'"?sep=([^\w"\n\0])"?\W*', sample[0][1])):
         delimiter, sample = delimiter or hint[1], sample[1:]
     delimiter = delimiter or find_delimiter([line for _, line in sample], source, like)
-    early = list(records(sample, lines, delimiter, source))
-    heading = Heading((), source, False, delimiter, text.encoding, na=na)
+    heading = Heading((), source, False, delimiter, na=na)
+    early = list(records(sample, lines, heading))
     layout = find_layout(early, heading, header, skip is None, like)
-
-    body = _Body(layout, source, delimiter)
+    body = _Body(layout, Store(layout.width, delimiter), source, like)
     body.add_records(early)
     del sample, early  # in a genome they are large
     while batch := list(islice(lines, 1 if body.store.shared_width else _BATCH)):
         if not body.add_lines(batch):
-            body.add_records(records(batch, lines, delimiter, source))
-    body.skipped["a footer"] += [record.line for record in body.held]
+            body.add_records(records(batch, lines, heading))
+    body.skip_held("a footer")
     if not body.lines:
         raise InputError(f"{source}: no data rows below the header")
-
-    remarks = [
-        f"{source}: skipped as {kind}: line {some(list(map(str, numbers)))}"
-        for kind, numbers in body.skipped.items()
-        if numbers
-    ]
-    if not layout.header and header is None:
-        remarks.append(
-            f"{source}: line {layout.start} looks like data, so the columns are named "
-            "1, 2, ...; use --header if it holds their names"
-        )
-    columns = body.store.columns()
-    table = Table(heading, columns, body.lines, remarks, text.file, body.empty_lines)
-    return _named(table, layout.header, like)
+    said = [f"skipped as {kind}: line {some(x)}" for kind, x in body.skipped.items()]
+    if not layout.names and header is None:
+        said.append(f"line {layout.start} looks like data; if it is not, use --header")
+    remarks = [f"{source}: {remark}" for remark in said]
+    table = Table(heading, body.store.columns(), body.lines, remarks, text.file)
+    return _named(table, layout, like)
 
 
 def _sample(lines: Lines) -> list[tuple[int, str]]:
     """The first lines, from one that is not blank; fewer if they are long."""
     sample: list[tuple[int, str]] = []
-    size = rows = 0
+    size = 0
     for number, line in lines:
         if sample or line.strip():
             sample.append((number, line))
-            if (
-                len(sample) > 10 * SAMPLE_LINES
-                or len(line) > 999
-                or not COMMENT.match(line)
-            ):
-                rows += 1
-                size += min(len(line), 50_000)  # so at least four long lines
-        if rows >= SAMPLE_LINES or size >= 200_000:
+            size += min(len(line), 50_000)  # so at least four long lines
+        if len(sample) >= SAMPLE_LINES or size >= 200_000:
             break
     return sample
 
@@ -132,61 +116,52 @@ def _sample(lines: Lines) -> list[tuple[int, str]]:
 class _Body:
     """Puts the table's rows in a store, and remembers the lines that are no rows."""
 
-    def __init__(self, layout: Layout, source: str, delimiter: str) -> None:
-        self.layout, self.source, self.delimiter = layout, source, delimiter
-        self.store = Store(layout.width, delimiter)
+    def __init__(self, layout: Layout, store: Store, source: str, like: Heading | None):
+        self.layout, self.store, self.source = layout, store, source
         self.lines = array("I")
-        self.empty_lines: list[int] = []
-        self.skipped: dict[str, list[int]] = defaultdict(list)
-        self.held: list[Record] = []  # a footer, unless a row follows
+        self.skipped: dict[str, list[str]] = defaultdict(list)
+        self.held: list[Record] = []  # rows if a row follows, else a footer
+        # A test file that lacks a column has no classes, so an empty row is a case.
+        self.empty_is_case = like and layout.width - like.row_names < len(like.names)
 
     def add_lines(self, batch: Sequence[tuple[int, str]]) -> bool:
         """The quick way, for lines that are plainly rows."""
         numbers, lines = zip(*batch)
-        d = self.delimiter
-        first_cells = {line[: line.find(d)] for line in lines}
-        plain = (
-            not self.held
-            and not any(map(self.layout.may_be_no_row, first_cells))
-            and has_short_cells("".join(lines), d)
-            and self.store.add_lines(lines)
-        )
-        if plain:
+        first_cells = {line[: line.find(self.store.delimiter)] for line in lines}
+        suspect = self.held or any(map(self.layout.is_suspect, first_cells))
+        if plain := not suspect and self.store.add_lines(lines):
             self.lines.extend(numbers)
         return plain
 
     def add_records(self, found: Iterable[Record]) -> None:
-        layout = self.layout
+        start, width = self.layout.start, self.layout.width
         for record in found:
-            if record.line < layout.start:
-                if not record.is_empty():
-                    self.skipped["a title"].append(record.line)
-            elif record.is_empty():
-                self.empty_lines.append(record.line)
-            elif record.line > layout.start or not layout.header:
+            if record.is_empty() and self.empty_is_case and record.line > start:
+                self.held.append(Record(record.line, [""] * width))
+            elif record.is_empty() or record.line < start:
+                kind = "an empty row" if record.is_empty() else "a title"
+                self.skipped[kind].append(str(record.line))
+            elif record.line > start or not self.layout.names:
                 self._add(record)
 
+    def skip_held(self, kind: str) -> None:
+        for record in self.held:
+            self.skipped["an empty row" if record.is_empty() else kind].append(
+                str(record.line)
+            )
+        self.held = []
+
     def _add(self, record: Record) -> None:
-        layout = self.layout
-        if (
-            len(record.cells) != layout.width
-            or layout.may_be_no_row(record.cells[0])
-            or not record.cells[-1]
-        ):
-            kind = layout.kind(record)
-            if kind == "another order":
-                raise InputError(
-                    f"{self.source}, line {record.line}: the header again, but with its "
-                    "names in another order; put the columns of each part in one order"
-                )
-            if kind == "the header again":  # so what was held is the next file's title
-                self.skipped["a title"] += [title.line for title in self.held]
-                self.held = []
-            if kind:
-                self.skipped[kind].append(record.line)
+        layout, cells = self.layout, record.cells
+        if len(cells) != layout.width or not cells[-1] or layout.is_suspect(cells[0]):
+            if kind := layout.kind(record, self.source):
+                if kind == "the header again":
+                    self.skip_held("a title")
+                self.skipped[kind].append(str(record.line))
                 return
-            after_blank = bool(self.lines) and record.line > self.lines[-1] + 1
-            if self.lines and layout.may_be_footer(record, after_blank):
+            if self.lines and layout.may_be_footer(
+                record, record.line > self.lines[-1] + 1
+            ):
                 self.held.append(record)
                 return
         for row in [*self.held, record]:
@@ -197,52 +172,43 @@ class _Body:
         self.held = []
 
 
-def _named(table: Table, header: Record | None, like: Heading | None) -> Table:
+def _named(table: Table, layout: Layout, like: Heading | None) -> Table:
     """With the header's names, and without row names or empty columns at the end."""
-    source, width = table.source, len(table.columns)
-    names = list(map(tidy_name, header.cells[:width])) if header else []
-    end = width
-    while (
-        end > 1
-        and not any(names[end - 1 : end])
-        and not any(table.columns[end - 1].cells())
-    ):
+    columns, names, end = table.columns, list(layout.names), layout.width
+    while end > 1 and not any([*names[end - 1 : end], *columns[end - 1].cells()]):
         end -= 1
-    if not header:  # a test file's last column may be its empty class
-        end = max(end, min(len(like.names), width) if like else 0)
+    if not names:  # a test file's last column may be its empty class
+        end = max(end, min(len(like.names), layout.width) if like else 0)
         heading = replace(table.heading, names=tuple(map(str, range(1, end + 1))))
-        return replace(table, heading=heading, columns=table.columns[:end])
-    if like and like.row_names and len(names) == width - 1:
-        end = width
+        return replace(table, heading=heading, columns=columns[:end])
+    if like and like.row_names and len(names) == layout.width - 1:
+        end = layout.width
     if len(names) == end - 1:  # R's header lacks a name for the row names
-        first = table.columns[0].cells()
+        first = columns[0].cells()
         expected = not like or like.row_names or (end > 2 and is_numbering(first))
         if not expected or not could_be_row_names(first):
-            raise Record(table.lines[0], [""] * end).misfit(source, end - 1)
+            raise Record(table.lines[0], [""] * end).misfit(table.source, end - 1)
         names.insert(0, "")
-    names = (names + [""] * end)[:end]
     begin = 1 if end > 1 and not names[0] else 0
-    _check_names(names, begin, f"{source}, line {header.line}")
-    remarks = list(table.remarks)
-    if begin and any(table.columns[0].cells()):
-        remarks.append(f"{source}: the unnamed first column is left out as row names")
-    heading = replace(
-        table.heading, names=tuple(names[begin:]), named=True, row_names=bool(begin)
+    names, where = (
+        (names + [""] * end)[begin:end],
+        f"{table.source}, line {layout.start}",
     )
-    columns = table.columns[begin:end]
-    return replace(table, heading=heading, columns=columns, remarks=remarks)
+    if "" in names:
+        cause = f"column {names.index('') + begin + 1} has no name"
+        raise InputError(f"{where}: {cause}; name it, or use --skip if this is a title")
+    cure = "rename one, or use --no-header if this line is data"
+    refuse_repeated(names, where, plink.FOR_REPEATS if plink.is_raw(names) else cure)
+    if begin and any(columns[0].cells()):
+        remark = f"{table.source}: the unnamed first column is left out"
+        table = replace(table, remarks=[*table.remarks, remark])
+    heading = replace(
+        table.heading, names=tuple(names), named=True, row_names=begin > 0
+    )
+    return replace(table, heading=heading, columns=columns[begin:end])
 
 
-def _check_names(names: list[str], begin: int, where: str) -> None:
-    if "" in names[begin:]:
-        raise InputError(
-            f"{where}: column {names.index('', begin) + 1} has no name; name it, or "
-            "use --skip if this line is not the header"
-        )
+def refuse_repeated(names: Sequence[str], where: str, cure: str) -> None:
     if len(set(names)) < len(names):
-        twice = Counter(names).most_common(1)[0][0]
-        cure = cure_for_repeated_name(names, twice)
-        cure = cure or "rename one, or use --no-header if this line is data"
-        raise InputError(
-            f"{where}: the column name {quote(twice)} appears twice; {cure}"
-        )
+        twice = quote(Counter(names).most_common(1)[0][0])
+        raise InputError(f"{where}: the column name {twice} appears twice; {cure}")

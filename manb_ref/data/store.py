@@ -6,13 +6,14 @@ the class live, share one dictionary, and a line of them is coded by slicing it.
 """
 
 import codecs
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from operator import itemgetter
 
 from ..progress import track
-from .cells import tidy
-from .rows import BLANKS
+from .cells import are_tidy, tidy
+from .rows import BLANKS, has_short_cells
 from .table import Column, Joined, compacted, numbering
 
 WIDE_FROM = 100  # columns
@@ -76,9 +77,9 @@ class _Growing:
             cells = [*map(list(self.index).__getitem__, self.codes), *cells]
             self.index.clear()
         if cells:
-            text = "".join(cells)
-            clean = text.isascii() and text.isprintable() and " " not in text
-            self.pieces.append("\r".join(cells if clean else map(tidy, cells)))
+            self.pieces.append(
+                "\r".join(cells if are_tidy(cells) else map(tidy, cells))
+            )
 
     def finished(self) -> Column[str] | Joined:
         if self.pieces:
@@ -94,9 +95,7 @@ class Store:
         self.waiting: list[str] = []  # cells for those columns, row after row
         self.shared = numbering()
         self.slicer = _Slicer(self.shared, delimiter)
-        self.blocks: list[list[bytes]] = [
-            [] for _ in range(0, self.shared_width, _BLOCK)
-        ]
+        self.blocks: dict[int, list[bytes]] = defaultdict(list)  # by first column
 
     def add(self, cells: list[str]) -> None:
         """Take one row."""
@@ -118,7 +117,7 @@ class Store:
     def add_lines(self, lines: Sequence[str]) -> bool:
         """Take whole lines at a stroke, if they are plain. A wide one comes alone."""
         d, text = self.delimiter, "".join(lines).removesuffix("\n")
-        if '"' in text:
+        if '"' in text or not has_short_cells(text, d):
             return False
         if self.shared_width:
             return text.isascii() and "\0" not in text and self._add_wide(text)
@@ -157,14 +156,14 @@ class Store:
         self.waiting = []
 
     def _keep_shared(self, row: bytes) -> None:
-        for start, block in zip(range(0, len(row), _BLOCK), self.blocks):
-            block.append(row[start : start + _BLOCK])
+        for start in range(0, len(row), _BLOCK):
+            self.blocks[start].append(row[start : start + _BLOCK])
 
     def _shared(self) -> Iterator[Column[str]]:
         """Each block is freed as its columns are cut out of it."""
         values = tuple(map(tidy, self.shared))[:256]  # any more have no code
         starts = range(0, self.shared_width, _BLOCK)
         for start in track(starts, "storing columns: block", len(starts)):
-            block = b"".join(self.blocks.pop(0))
+            block = b"".join(self.blocks.pop(start, ()))
             n = min(_BLOCK, self.shared_width - start)
             yield from (compacted(values, block[k::n]) for k in range(n))

@@ -10,7 +10,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..messages import InputError, quote, quoted
 from ..options import Name
-from ..writing import Identity
 from .cells import decimal_marks, tidy_name
 
 T = TypeVar("T")
@@ -38,20 +37,9 @@ class Column(NamedTuple, Generic[T]):
 
     def recoded(self, new_codes: Sequence[int]) -> Sequence[int]:
         """By row, given a new code for each value."""
-        if max(new_codes) > 255:
-            return array("I", map(new_codes.__getitem__, self.codes))
-        if isinstance(self.codes, bytes):
-            return self.codes.translate(bytes(new_codes).ljust(256))
-        return bytes(map(new_codes.__getitem__, self.codes))
-
-    def commonest_first(self) -> list[int]:
-        """The positions of the texts; on a tie the shortest, whatever the rows' order."""
-        texts = list(map(str, self.values))
-        few = len(texts) < 20
-        rows = self.codes.count if few else Counter(self.codes).__getitem__
-        return sorted(
-            range(len(texts)), key=lambda k: (-rows(k), len(texts[k]), texts[k])
-        )
+        if isinstance(self.codes, bytes) and isinstance(new_codes, bytes):
+            return self.codes.translate(new_codes.ljust(256))
+        return pack(list(map(new_codes.__getitem__, self.codes)))
 
 
 @dataclass(frozen=True)
@@ -63,16 +51,9 @@ class Joined:
     def cells(self) -> list[str]:
         return self.text.split("\r")
 
-    def cell(self, row: int) -> str:
-        return self._split[row]
-
     def take(self, runs: Sequence[slice]) -> "Joined":
         cells = self.cells()
         return Joined("\r".join("\r".join(cells[run]) for run in runs))
-
-    @cached_property
-    def _split(self) -> list[str]:
-        return self.cells()
 
 
 def numbering() -> defaultdict[Any, int]:
@@ -80,10 +61,15 @@ def numbering() -> defaultdict[Any, int]:
     return defaultdict(count().__next__)
 
 
+def pack(codes: list[int]) -> Sequence[int]:
+    """In a byte each, where that is enough."""
+    return array("I", codes) if max(codes, default=0) > 255 else bytes(codes)
+
+
 def column_of(cells: Iterable[T]) -> Column[T]:
     index = numbering()
-    codes = list(map(index.__getitem__, cells))
-    return Column(tuple(index), array("I", codes) if len(index) > 256 else bytes(codes))
+    codes = pack(list(map(index.__getitem__, cells)))
+    return Column(tuple(index), codes)
 
 
 def compacted(values: tuple[T, ...], codes: bytes) -> Column[T]:
@@ -118,7 +104,6 @@ class Heading:
     source: str  # as messages name it
     named: bool  # if not, the names are just numbers
     delimiter: str | None = None  # None unless it came from a file
-    encoding: str = "utf-8"
     row_names: bool = False  # whether the file had a column of them
     na: tuple[str, ...] = ()  # more tokens for a missing value
     categorical: Collection[int] = ()  # the columns that a frame says are so
@@ -128,17 +113,18 @@ class Heading:
         return {name: j for j, name in enumerate(self.names)}
 
     @cached_property
-    def folded(self) -> dict[str, int | None]:
-        """By name in lower case; None where two columns share that."""
-        found: dict[str, int | None] = {}
-        for j, name in enumerate(map(str.casefold, self.names)):
-            found[name] = None if name in found else j
-        return found
+    def folded(self) -> dict[str, int]:
+        """By name in lower case, where no other column shares that."""
+        folded = Counter(map(str.casefold, self.names))
+        return {
+            x.casefold(): j for x, j in self.exact.items() if folded[x.casefold()] < 2
+        }
 
     def find(self, name: str) -> int | None:
         """The column of this name, else the only one that differs just in case."""
-        j = self.exact.get(name)
-        return self.folded.get(name.casefold()) if j is None else j
+        return (
+            self.exact[name] if name in self.exact else self.folded.get(name.casefold())
+        )
 
     def position(self, name: Name) -> int:
         """Where the column is that a user gave by name, or by index from 0."""
@@ -164,8 +150,7 @@ class Table:
     columns: Sequence[Column[str] | Joined]
     lines: Sequence[int]  # where each row starts in the file
     remarks: Sequence[str] = ()  # what was done to read it
-    file: Identity = None
-    empty_lines: Sequence[int] = ()  # where rows of bare delimiters were left out
+    file: tuple[int, int] | None = None  # its device and inode
     objects: Any = None  # the columns as given, if they were not text
     lacking: Sequence[int] = ()  # the columns that its test file is known to lack
 
@@ -214,4 +199,4 @@ class Table:
         runs = runs_of(rows)
         columns = [column.take(runs) for column in self.columns]
         lines = array("I", map(self.lines.__getitem__, rows))
-        return replace(self, columns=columns, lines=lines, empty_lines=(), objects=None)
+        return replace(self, columns=columns, lines=lines)

@@ -2,7 +2,6 @@
 
 import math
 import runpy
-from array import array
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -11,32 +10,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from manb_ref import MANB
-from manb_ref.data._arrays import _by_all_bytes, _by_one_byte
-from manb_ref.data._objects import as_table
 from manb_ref.verify import trace
 
-pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
 SEVEN = {
     "g": [0, 0, 0, 1, 1, 2, 2],
     "s": [*"nnynyyn"],
     "class": ["no"] * 4 + ["yes"] * 3,
 }
 NUMBERS = st.lists(
-    st.sampled_from([0, 1, 2, 2, 1, 0, math.nan, 3, -9, 300]), min_size=1
+    st.sampled_from([0, 1, 2, 2, 1, 0, math.nan, 3, -9, 300]), min_size=2
 )
-
-
-@given(NUMBERS, st.sampled_from("fdhq"))
-def test_coding_by_one_byte_equals_coding_by_all(values, kind):
-    cells = array(
-        kind, values if kind in "fd" else [v if v == v else 0 for v in values]
-    )
-    data, size = cells.tobytes(), cells.itemsize
-    for found in filter(None, [_by_one_byte(data, size), _by_all_bytes(data, size)]):
-        codes, items = found
-        assert b"".join(items[k * size : (k + 1) * size] for k in codes) == data
-    if set(map(str, values)) <= {"0", "1", "2", "nan"}:
-        assert _by_one_byte(data, size)
 
 
 @pytest.mark.peers
@@ -51,6 +34,11 @@ def test_an_array_equals_its_rows(values, dtype, order):
 
     with np.errstate(invalid="ignore"):
         X = np.array([values, values[::-1]], float).T.astype(dtype, order=order)
+
+    def counts(X):
+        found = trace(MANB(categorical="all").fit(X, [k % 2 for k in range(len(X))]))
+        return found["levels"], found["counts"]
+
     masked = np.ma.masked_equal(X, 1)
     for fast, rows in [
         (X, X),
@@ -58,8 +46,7 @@ def test_an_array_equals_its_rows(values, dtype, order):
         (pd.DataFrame(X), X),
         (masked, masked),
     ]:
-        table, plain = as_table(fast), as_table(rows.tolist())
-        assert [table[0], table[1]] == [plain[0], plain[1]]
+        assert counts(fast) == counts(rows.tolist())
 
 
 @pytest.mark.peers

@@ -1,11 +1,10 @@
 """Past each limit comes a refusal that names it. tests/benchmarks/limits.py times them."""
 
 import gzip
-from random import Random
 
 import pytest
 
-from manb_ref import Hybrid, InputError, read_table
+from manb_ref import read_table
 
 
 def table(rows, cell):
@@ -44,7 +43,7 @@ def wide(columns, rows):
         (lambda: table(1001, lambda k: f"a,c{k}"), "", "the limit is 1,000 classes"),
         (
             lambda: table(601, lambda k: f"p{k},{k % 2}"),
-            "--model lr",
+            "--model lr --categorical x",
             "600 terms from 'x'), over the limit of 600",
         ),
         (lambda: wide(302, 4), "--model hybrid --select all", "limit is 300 features"),
@@ -60,13 +59,3 @@ def test_the_longest_cell_is_read_whole(write):
     assert read_table(write(table(1, lambda k: "a" * 131_072 + ",b")))["x"] == [
         "a" * 131_072
     ]
-
-
-@pytest.mark.filterwarnings("ignore::manb_ref.Note")
-def test_a_gaussian_search_that_runs_away_names_the_tests_that_do_not(monkeypatch):
-    monkeypatch.setattr("manb_ref.models._sample.MAX_GAUSSIAN_WORK", 60 * 6**3)
-    random = Random(0)
-    X, y = [[random.random() for _ in range(60)] for _ in range(20)], [0, 1] * 10
-    with pytest.raises(InputError, match=r"7 of 60 features.*--tests mi,mi-adf,mi-sh"):
-        Hybrid().fit(X, y)
-    assert len(Hybrid(tests=["mi", "mi-adf", "mi-sh"]).fit(X, y).predict(X)) == 20

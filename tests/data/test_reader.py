@@ -10,9 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manb_ref import InputError, read_table
-from manb_ref._messages import collecting
 
-pytestmark = pytest.mark.filterwarnings("ignore::manb_ref.Note")
 PLAIN = "town,dose,class\nKöln,1.5,yes\nKöln,2,yes\nOslo,,no\nOslo,0.25,no\n"
 COLUMNS = {
     "town": ["Köln", "Köln", "Oslo", "Oslo"],
@@ -72,7 +70,6 @@ SAME = {
             "utf-16-le",
             "utf-16-be",
             "utf-32",
-            "cp1252",
         )
     },
     "gzip": gzip.compress(PLAIN.encode("utf-16")),
@@ -102,7 +99,7 @@ def test_the_way_of_saving_makes_no_difference(write, way, as_test):
         (PLAIN + 'Rome,"3,no\nRome,4,no\n', "line 6: a quote is not closed"),
         (PLAIN + '"Ro"me,3,no\n', "line 6: .* text follows its closing quote"),
         (PLAIN + "Rome,1,5,no\n", "line 6: 4 fields found, 3 expected"),
-        (PLAIN + "```\n", "line 6: 1 field found"),
+        (PLAIN + "Os\n", "line 6: 1 field found"),
         (
             lines(HEADER, *(row + ",x" for row in BODY)),
             "line 1: 3 fields found, 4 expected",
@@ -115,8 +112,10 @@ def test_the_way_of_saving_makes_no_difference(write, way, as_test):
         (gzip.compress(PLAIN.encode())[:-9], "truncated"),
         (b"PK\x03\x04" + bytes(99), "workbook.*save it as CSV"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "workbook.*save it as CSV"),
-        (bytes(range(256)), "binary file; save it as CSV"),
-        (b"a,b\n\x81,1\n", "--encoding"),
+        (bytes(range(1, 256)), "binary file; save it as CSV"),
+        ('{"a": 1, "class": "p"}\n', "JSON"),
+        ("1 1:0.5 3:2\n-1 2:1\n", "libsvm"),
+        ("a\tb\nc\td\n\tclass\n1\tp\n", "Orange"),
         (PLAIN.encode("utf-16")[:-1], "--encoding"),
         ("% weather\n@RELATION w\n", "ARFF"),
     ],
@@ -132,7 +131,9 @@ def test_what_cannot_be_read_is_refused_by_name(write, content, words):
         ("a,1,x\nb,2,y\n", 2),  # numeric where its column is
         ("a,?,1\nb,2,3\n", 2),
         ("a,,,,x\nb,2,3,4,y\nb,2,3,4,y\n", 3),  # so sparse that it looked like a title
-        ("1,dose,x\n1,2,x\n", 1),
+        ("1,dose,class\n1,2,x\n", 1),
+        ("0,1,2,3\n1.5,2,7,1\n2.5,3,8,0\n", 2),
+        ("red,big,yes\nred,small,no\nblue,big,no\n", 3),  # most of its values recur
         (",0,1,label\n0,1.5,2.5,p\n1,3.5,4.5,q\n", 2),  # pandas' numbered columns
         ("a,x\na,y\nb,x\n", 3),  # all its values recur
         ("a,z\na,y\nb,x\n", 2),
@@ -140,11 +141,9 @@ def test_what_cannot_be_read_is_refused_by_name(write, content, words):
     ],
 )
 def test_line_one_is_data_or_header(write, text, rows):
-    with collecting() as notes:
-        table = read_table(write(text))
+    table = read_table(write(text))
     assert len(table) == rows
-    assert ("looks like data" in str(notes)) == (rows == text.count("\n"))
-    assert list(table.lines) == sorted(table.lines)
+    assert ("looks like data" in str(table.remarks)) == (rows == text.count("\n"))
 
 
 def test_options_override_detection(write):
@@ -240,7 +239,7 @@ cells = st.text(st.sampled_from("ab1.é€ ,;|\t\"\n'"), max_size=5).map(str.str
     st.sampled_from(",;\t| "),
     st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
     st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
     st.booleans(),
 )
 def test_any_table_in_any_dialect_reads_back(
@@ -303,7 +302,14 @@ def test_any_bytes_give_a_table_or_our_own_error(tmp_path_factory, data, as_test
     assert message.startswith(str(path))
 
 
-def test_a_file_has_one_encoding(write):
-    # Alone, the bytes of É’ would pass for UTF-8.
-    table = read_table(write("x,class\nÉ’,CAFÉ’S\né,TEA\n".encode("cp1252")))
-    assert table["class"] == ["CAFÉ’S", "TEA"]
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8-r"])
+def test_any_8_bit_text_passes_through(write, encoding):
+    cells = ["да".encode(encoding), "нет".encode(encoding)]
+    table = read_table(write(b"x,class\n1,%s\n2,%s\n" % tuple(cells)))
+    assert [text.encode(errors="surrogateescape") for text in table["class"]] == cells
+
+
+@pytest.mark.parametrize("sep", ", ")
+def test_numpy_writes_its_header_as_a_comment(write, sep):
+    table = read_table(write("# x,class\n1.5,0\n2.5,1\n".replace(",", sep)))
+    assert (table.names[1], table[0]) == ("class", ["1.5", "2.5"])

@@ -1,26 +1,14 @@
-"""Types, levels, missing values and the notes about them."""
+"""Types, levels, missing values and cuts."""
 
-import json
 import math
+from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 
 from manb_ref.data import mdl_cuts
-
-RAW = "FID IID PAT MAT SEX PHENOTYPE rs1_G\n"
-
-
-@pytest.fixture
-def learnt(run, write):
-    """The trace and the notes for one column x, against alternating classes."""
-
-    def learnt(cells, *options, sep=";"):
-        rows = (f'"{cell}"{sep}{"ab"[k % 2]}\n' for k, cell in enumerate(cells * 2))
-        result = run("trace", write(f"x{sep}class\n" + "".join(rows)), *options)
-        return json.loads(result.out), result.notes
-
-    return learnt
 
 
 @pytest.mark.parametrize(
@@ -28,9 +16,9 @@ def learnt(run, write):
     [
         ("10 9 1.0 1 1e0 −1", "−1 1 9 10"),
         ("0 1 2 3 4 5 6 7 8 9", "0 1 2 3 4 5 6 7 8 9"),
-        ("01 1 1.0 NA", "01 1 1.0"),
+        ("01 1 1.0 NA", "01 1"),
         ("0 1 NA N/A NaN nan #N/A null ?", "0 1"),
-        ("b NA a None", "NA None a b"),
+        ("b NA a None", "None a b"),
         ("9007199254740992 9007199254740993", "9007199254740992 9007199254740993"),
         ("2019-03-01 2019-03-02", "2019-03-01 2019-03-02"),
     ],
@@ -47,58 +35,6 @@ def test_numeric_columns(learnt, cells):
     assert "x" in learnt(cells.split())[0]["cut_points"]
 
 
-@pytest.mark.parametrize(
-    "stray", ["12 kg", "inf", "1e999", "1,234.5", "1_000", "#DIV/0!", "1,5"]
-)
-def test_a_mostly_numeric_column_never_turns_categorical_in_silence(learnt, stray):
-    assert f"because of '{stray}' in 'x'" in learnt(["1.5", "2.5", stray], sep=",")[1]
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["1,200", "3,400"],
-        ["$5", "$6"],
-        ["5kg", "6kg"],
-        ["0", "0", "0", "0", "p", "q", "r"],
-    ],
-)
-def test_numbers_in_disguise_get_the_note_too(learnt, cells):
-    assert "look numeric" in learnt(cells, sep=",")[1]
-
-
-def test_dates_are_plain_text(learnt):
-    assert learnt(["01.02.2020", "03.02.2020"])[1] == ""
-
-
-def test_a_mark_that_may_separate_thousands_is_noted(learnt, run, write):
-    assert "'1,234' is read as a decimal fraction" in learnt(["1,234", "950"])[1]
-    assert "'1.200' is read" in learnt(["1.200", "950"])[1]
-    assert "thousands" not in learnt(["1.200", "9.5"])[1]
-    assert "thousands" not in learnt(["1,234", "0,5"])[1]
-    assert "'1.234'" in run("rank", write("x;y;class\n1.234;0,5;a\n950;1,5;b\n")).notes
-
-
-@pytest.mark.parametrize(
-    "twin", ["new\xa0york", "new  york", "new york.", "ｎｅｗ york"]
-)
-def test_values_that_look_alike_are_noted(learnt, twin):
-    trace, notes = learnt(["new york", twin])
-    assert len(trace["levels"]["x"]) == 2
-    assert "differs only in blanks" in notes
-
-
-def test_tokens_and_case(learnt):
-    assert learnt(["1", "2", "-9.0", "."], "--na", "-9,.")[0]["levels"]["x"] == [
-        "1",
-        "2",
-    ]
-    trace, notes = learnt(
-        ["red", "Red", "blue", "NONE"], "--ignore-case", "--na", "none"
-    )
-    assert (trace["levels"]["x"], notes) == (["Red", "blue"], "")
-
-
 def test_decimal_commas_meet_decimal_points(run, write):
     train = write("x;class\n" + "0,5;a\n" * 4 + "2,5;b\n" * 4)
     assert run(train, write("x\n1.5\n1.51\n", "new.csv")).column("predicted", str) == [
@@ -111,7 +47,7 @@ def test_classes_sort_as_numbers_and_a_row_without_one_is_left_out(run, write):
     table = write("x,class\na,10\na,10.0\nunits,\nb,9\nb,9\nb,NA\n")
     result = run(table, table)
     assert result.out.startswith("row,predicted,P(9),P(10)\n")
-    assert "line 4: no class, so left out (2 such rows)" in result.notes
+    assert "line 4: no class, so left out (2 such rows)" in result.err
     assert "6 rows (4 labelled), accuracy 1.0000" in result.err
 
 
@@ -119,7 +55,7 @@ def test_a_row_of_delimiters_is_a_case_only_without_a_class_column(run, write):
     train = write("x,y,class\na,a,p\na,a,p\nb,b,q\n")
     result = run(train, write("x,y\n,\na,a\n\n,\nb,b\n,\n", "new.csv"))
     assert len(result.rows) == 4
-    assert "1 empty row at the end left out" in result.notes
+    assert "an empty row: line 7" in result.err
     assert result.column("P(p)")[::2] == approx([3 / 5] * 2)
     assert len(run(train, write("x,y,class\na,a,p\n,,\nb,b,q\n", "new.csv")).rows) == 2
 
@@ -130,24 +66,6 @@ def test_files_without_headers_match_by_position(run, write):
     assert (
         "4 columns, but training has 3"
         in run(train, write("7,b,v,q\n", "new.csv")).error
-    )
-
-
-@pytest.mark.parametrize(
-    ("phenotypes", "counts"), [("1 2 2 0 -9", [1, 2]), ("0 1 1 -9", [1, 2])]
-)
-@pytest.mark.parametrize("sep", " \t")
-def test_plink(run, write, phenotypes, counts, sep):
-    rows = (f"f{k} p{k} 0 0 1 {t} {k % 2}\n" for k, t in enumerate(phenotypes.split()))
-    trace = json.loads(run("trace", write((RAW + "".join(rows)).replace(" ", sep))).out)
-    assert (trace["class_counts"], list(trace["counts"])) == (counts, ["rs1_G"])
-
-
-def test_plink_files_must_count_the_same_allele(run, write):
-    text = RAW + "f p 0 0 1 1 0\ng q 0 0 1 2 NA\n"
-    assert (
-        "--recode-allele"
-        in run(write(text), write(text.replace("_G", "_A"), "new.raw")).error
     )
 
 
@@ -169,3 +87,65 @@ def test_a_cut_between_neighbouring_floats_is_the_lower():
     low = math.nextafter(1, 0)
     assert mdl_cuts([low, 1.0], [0, 1]) == [low]
     assert mdl_cuts([1e308, 1.5e308], [0, 1]) == [1.25e308]
+
+
+@pytest.mark.parametrize(
+    "twin", ["new\xa0york", "new  york", "new york.", "ｎｅｗ york"]
+)
+def test_values_that_look_alike_are_one(learnt, twin):
+    assert learnt(["new york", "new york", twin, "oslo"])[0]["levels"]["x"] == [
+        "new york",
+        "oslo",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "levels"),
+    [
+        ("1 2 7.0 x", "--na 7,x", "1 2"),
+        ("red blue NONE", "--na none", "blue red"),
+        ("AA Aa aa", "--ignore-case", "AA"),
+        ("AA Aa aa", "--na aa", "AA Aa"),
+        ("a A b", "--levels b,a,A", "b a A"),
+        ("0 1 -9 NA", "--levels 0,1,-9,NA", "0 1 -9 NA"),
+        ("1.5 2.5 <1", "--categorical x", "1.5 2.5 <1"),
+    ],
+)
+def test_an_option_beats_a_rule(learnt, cells, options, levels):
+    assert learnt(cells.split(), *options.split())[0]["levels"]["x"] == levels.split()
+
+
+def every_cut_tried(rows):
+    """Fayyad and Irani's rule on sorted (value, class) pairs, with no bound."""
+
+    def H(part):
+        return sum(
+            n * math.log2(len(part) / n) for n in Counter(t for _, t in part).values()
+        ) / len(part)
+
+    N = len(rows)
+    E = {
+        i: (i * H(rows[:i]) + (N - i) * H(rows[i:])) / N
+        for i in range(1, N)
+        if rows[i - 1][0] < rows[i][0]
+    }
+    if not E:
+        return []
+    i = min(i for i in E if E[i] <= min(E.values()) * (1 + 1e-12))
+    parts = rows, rows[:i], rows[i:]
+    k, k1, k2 = (len({t for _, t in part}) for part in parts)
+    delta = k * H(rows) - k1 * H(parts[1]) - k2 * H(parts[2])
+    if H(rows) - E[i] <= (math.log2(N - 1) + math.log2(3**k - 2) - delta) / N:
+        return []
+    return [
+        *every_cut_tried(parts[1]),
+        (rows[i - 1][0] + rows[i][0]) / 2,
+        *every_cut_tried(parts[2]),
+    ]
+
+
+@given(st.randoms(use_true_random=True), st.integers(2, 5), st.integers(2, 150))
+def test_the_bounded_search_finds_the_cuts_of_the_full_one(random, classes, n):
+    labels = [random.randrange(classes) for _ in range(n)]
+    values = [round(random.gauss(t, 0.5) * 16) for t in labels]
+    assert mdl_cuts(values, labels) == every_cut_tried(sorted(zip(values, labels)))
