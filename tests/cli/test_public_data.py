@@ -1,11 +1,13 @@
 """The commands on real files, against the facts that their sources state."""
 
 import json
+import math
 import re
+from collections import Counter
 
 import pytest
 
-from manb_ref import MANB, read_table
+from manb_ref import MANB, evaluate, read_table
 from manb_ref.verify import trace
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::manb_ref.Note")]
@@ -17,12 +19,12 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::manb_ref.Not
         ("crx.data", 15, {"+": 307, "-": 383}, 67, "2 3 8 11 14 15"),
         ("adult-head.test", 14, {"<=50K.": 760, ">50K.": 240}, 131, "1 3 5 11 12 13"),
         ("bank-additional-head.csv", 20, {"no": 898, "yes": 102}, 0, "age euribor3m"),
-        ("biopsy.csv", 10, {"benign": 458, "malignant": 241}, 16, "ID"),
-        ("kidney_disease.csv", 25, {"ckd": 250, "notckd": 150}, 1012, "pcv wc rc"),
+        ("biopsy.csv", 9, {"benign": 458, "malignant": 241}, 16, ""),
+        ("kidney_disease.csv", 24, {"ckd": 250, "notckd": 150}, 1012, "pcv wc rc"),
         ("example.raw", 1000, {"1": 26, "2": 24}, 975, ""),
         (
             "ecoli.data",
-            8,
+            7,
             {
                 "cp": 143,
                 "im": 77,
@@ -62,16 +64,21 @@ def test_unknown_is_a_value_until_it_is_named(shared):
     [
         ("vote.arff", "Weka ARFF file; save it as CSV"),
         ("weather.nominal.arff", "Weka ARFF file; save it as CSV"),
-        ("heart_disease.tab", "line 2: Orange's .* delete these two lines"),
+        ("heart_disease.tab", "Orange's .* delete lines 2 and 3"),
     ],
 )
 def test_other_formats_are_named_with_their_cure(shared, run, file, words):
     assert re.search(words, run("rank", shared / "as-found" / file).error)
 
 
-@pytest.mark.parametrize("file", ["biopsy.csv", "kidney_disease.csv", "ecoli.data"])
-def test_id_columns_are_noticed(shared, run, file):
-    assert "as in an ID" in run("rank", shared / "as-found" / file).notes
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [("biopsy.csv", "ID"), ("kidney_disease.csv", "id"), ("ecoli.data", "1")],
+)
+def test_identifiers_are_left_out(shared, run, file, name):
+    result = run("rank", shared / "as-found" / file)
+    assert name not in result.column("predictor", str)
+    assert re.search(f"left out.*'{name}'", result.err)
 
 
 def test_asthma_is_predicted_by_country(shared, run):
@@ -95,3 +102,17 @@ def test_manb_beats_chance_on_each_uci_file(shared, run, k):
     found = json.loads(result.out)
     assert found["training_rows"] + found["test_rows"] == facts["rows"]
     assert found["models"]["manb"]["auc"] > 0.5
+
+
+@pytest.mark.parametrize("k", range(21))
+def test_the_hybrid_s_log_loss_beats_guessing_on_each_uci_file(shared, k):
+    facts = json.loads((shared / "uci/datasets.json").read_text())[k]
+    table = read_table(shared / "uci" / facts["file"])
+    small = facts["rows"] < 1000
+    report = evaluate(
+        table, model="hybrid", **{"folds": 5} if small else {"repeats": 1}
+    )
+    shares = [N / len(table) for N in Counter(table[-1]).values()]
+    assert report["models"]["hybrid"]["log_loss"] < -sum(
+        p * math.log(p) for p in shares
+    )

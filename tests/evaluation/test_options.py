@@ -41,7 +41,11 @@ def assert_scores(reported, expected):
     assert {key: reported[key] for key in expected} == approx(expected, abs=1e-8)
 
 
-@pytest.mark.parametrize(("before", "change", "names"), CASES, ids=str)
+# Another target is refused, and an id that repeats changes the splits.
+ALIKE = [case for case in CASES if not case[1].keys() & {"target", "id"}]
+
+
+@pytest.mark.parametrize(("before", "change", "names"), ALIKE, ids=str)
 def test_two_models_that_differ_in_one_option_each_get_their_own_scores(
     before, change, names
 ):

@@ -65,7 +65,7 @@ def test_a_script_without_a_main_guard_gets_an_error_whose_advice_cures(
     tmp_path, method
 ):
     failed = script(tmp_path, method, "True").stderr
-    assert failed.endswith('under if __name__ == "__main__":\n')
+    assert 'call evaluate under if __name__ == "__main__":' in failed
     if method == "spawn":
         assert script(tmp_path, method, '__name__ == "__main__"').stdout == "2\n"
 

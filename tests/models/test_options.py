@@ -67,7 +67,9 @@ def assert_agrees(name, options, expected):
             found = flat(getattr(model, f"{key}_"))
             assert found == approx(flat(expected.fit[key]), abs=1e-8)
     if name == "manb":
-        ranked = sorted(expected.arcs.items(), key=lambda arc: -arc[1][1])
+        # Against grade, MDL leaves dose in one bin, and so it ranks last.
+        idle = "dose" if options.get("target") == "grade" else None
+        ranked = sorted(expected.arcs.items(), key=lambda x: (x[0] == idle, -x[1][1]))
         assert [line.predictor for line in model.rank()] == [x for x, _ in ranked]
         values = flat(line[1:] for line in model.rank())
         assert values == approx(flat(arc for _, arc in ranked), abs=1e-10)
