@@ -79,11 +79,14 @@ class Covariances:
         return dot(column, row_y) * residual
 
     def _factorise(self, given: frozenset[int]) -> None:
-        """Make these the members. L stands as far as the first member that goes."""
+        """Make these the members."""
         if given is self.given:
             return
-        if gone := self.given - given:
-            k = min(map(self.members.index, gone))
+        gone = [self.members.index(i) for i in self.given - given]
+        if len(gone) == 1 and all(row[-1] for row in self.L):
+            self._remove(gone[0])
+        elif gone:  # L stands as far as the first that goes
+            k = min(gone)
             del self.members[k:], self.L[k:]
             self.rows = {i: row[:k] for i, row in self.rows.items()}
         for i in sorted(given.difference(self.members)):
@@ -92,11 +95,31 @@ class Covariances:
             self.members.append(i)
         self.given = given
 
+    def _remove(self, k: int) -> None:
+        """Without row k, L's later rows are one too long. Givens rotations mend that."""
+        turns: list[tuple[float, float]] = []
+        del self.members[k], self.L[k]
+        for j in range(k, len(self.L)):
+            *start, a, b = rotated(self.L[j], k, turns)
+            self.L[j] = [*start, length := math.hypot(a, b)]
+            turns.append((a / length, b / length))
+        for i, row in self.rows.items():
+            if len(row) > k:  # its last entry is then along what only the leaver added
+                self.rows[i] = rotated(row, k, turns)[:-1]
+
     def _row(self, i: int) -> list[float]:
         row = self.rows.get(i, [])
         if news := self.members[len(row) :]:
             row = self.rows[i] = forward(self.L, [self.sum_w(i, j) for j in news], row)
         return row
+
+
+def rotated(row: Vector, k: int, turns: Sequence[tuple[float, float]]) -> list[float]:
+    """Entries k and k + 1 turned by the first cosine and sine, and so on along the row."""
+    v = list(row)
+    for i, (c, s) in zip(range(k, len(v) - 1), turns):
+        v[i], v[i + 1] = c * v[i] + s * v[i + 1], c * v[i + 1] - s * v[i]
+    return v
 
 
 def bordered(first: Vector, A: Matrix) -> Matrix:
