@@ -16,7 +16,9 @@ GAP = re.compile(
     r"|[<(\[]?(na|n[/.]a|nan|null)[>)\]]?"
     r"|#n/?[avd]|#[¡¿]?[^\W\d]{3,}(/0)?[!?]|#{3,}|err:\d{3}"
 )
-INVISIBLE = re.compile(r"[\0\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\0\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
+)
 CURRENCY = re.compile(r"(?i:[a-z]{0,2}\$|[¢-¥₠-₿\udc80\udca3-\udca5]|usd|eur|gbp|chf)")
 EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")  # 1,234
 
@@ -81,19 +83,12 @@ def number(text: str, decimal_comma: bool = False) -> float | None:
 
     Long whole numbers stay `int`, so that they are not rounded into each other.
     """
-    if text.strip("0123456789.-"):  # else `float` alone decides, which is quicker
-        if not _DECIMAL.fullmatch(text) or ("," in text and not decimal_comma):
-            return None
-        text = text.replace(",", ".").replace("−", "-")
-    try:
-        value = float(text)
-    except ValueError:
+    if not _DECIMAL.fullmatch(text) or ("," in text and not decimal_comma):
         return None
-    if -9e15 < value < 9e15:
-        return value
-    if not math.isfinite(value):
+    text = text.replace(",", ".").replace("−", "-")
+    if not math.isfinite(value := float(text)):
         return None
-    return int(text) if text[1:].isdecimal() else value
+    return int(text) if abs(value) >= 2**53 and text[1:].isdecimal() else value
 
 
 class Amount(NamedTuple):

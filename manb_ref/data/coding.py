@@ -1,6 +1,5 @@
 """From keys to codes: a column's levels or bins, and its counts by class."""
 
-from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -33,12 +32,6 @@ class Coding:
             return pack([r if key is None else bisect_left(cuts, key) for key in keys])
         unseen = min(r + 1, most)
         return pack([r if key is None else self.index.get(key, unseen) for key in keys])
-
-
-def packed(keys: list[Any]) -> Sequence[Key]:
-    """Many floats take a quarter of the memory in an array."""
-    floats = len(keys) > 256 and set(map(type, keys)) == {float}
-    return array("d", keys) if floats else tuple(keys)
 
 
 def learn_coding(reading: Reading, column: Column[Any], y: Sequence[int]) -> Coding:
@@ -87,7 +80,9 @@ class ClassCounter:
             return [[found[t, k] for k in range(r)] for t in range(r_T)]
         bits, table = _fields(column.codes, codes, width), []
         for masks, N in zip(self.masks(width), self.class_counts):
-            row = list(map(int.bit_count, map(bits.__and__, masks)))
+            row = []
+            for mask in masks:
+                row.append((bits & mask).bit_count())
             table.append([*row, N - sum(row)] if complete else row)
         return table
 

@@ -5,11 +5,13 @@ by which it is compared: a number, a word, or None for a gap.
 """
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..messages import InputError
 from .cells import EITHER_WAY, GAP, alleles, amount, bare, decimal_marks, number
@@ -20,11 +22,9 @@ Key = str | float | None
 
 FEW = 10  # distinct values: no more are categories, and never an identifier
 NINES = {1.0 - 10**k for k in range(1, 10)} | {-99.9, -999.9, -99.99, -999.99, -9999.9}
-GAPS_AMONG_NUMBERS = {
-    *"-−–—\udc96\udc97",
-    "none",
-    *(f".{x}" for x in ascii_lowercase + "_"),
-}
+_STATA = {f".{letter}" for letter in ascii_lowercase + "_"}
+GAPS_AMONG_NUMBERS = {*"-−–—\udc96\udc97", "none", *_STATA}
+_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14}+)(?:\.\d++)?(?:[eE]-\d++)?")  # as most are
 GAPS_AMONG_GENOTYPES = {0.0, "0 0", "0/0", "n", "nn", "n n", "n/n", "nc", "-", "-/-"}
 
 
@@ -50,6 +50,15 @@ class Reading:
     unit: str = ""  # the commonest
     proportions: bool = False  # whether the numbers are bare, and from -1 to 1
     shown: Mapping[Key, str] = field(default_factory=dict)  # a category's spelling
+
+    def keys(self, cells: Sequence[Cell]) -> Sequence[Key]:
+        """Many floats are kept in an array, which takes a quarter of the memory."""
+        if not self.measured:
+            return tuple(map(self.key, cells))
+        gaps = self.gaps
+        keys = [x if type(x) is float and x not in gaps else self.key(x) for x in cells]
+        floats = len(keys) > 256 and set(map(type, keys)) == {float}
+        return array("d", cast(list[float], keys)) if floats else tuple(keys)
 
     def key(self, cell: Cell) -> Key:
         if cell in self.apart:
@@ -82,15 +91,11 @@ def cells_of(texts: Sequence[str], table: Table) -> list[Cell]:
     joined = "\n".join(texts)
     if (table.decimal_comma or "," in joined) and EITHER_WAY.search(joined):
         thousands = {".": ",", ",": "."}.get(decimal_mark(texts, table) or "", "")
-        texts = [
-            EITHER_WAY.sub(lambda m: m[0].replace(thousands, ""), x) for x in texts
-        ]
+        ungrouped = partial(EITHER_WAY.sub, lambda m: m[0].replace(thousands, ""))
+        texts = list(map(ungrouped, texts))
     if table.heading.na:
         texts = ["" if text in table.heading.na else text for text in texts]
-    return [
-        cell_of(text) if (x := number(text, True)) is None or text[0] == "0" else x
-        for text in texts
-    ]
+    return [float(text) if _PLAIN.fullmatch(text) else cell_of(text) for text in texts]
 
 
 def cell_of(text: str) -> Cell:
@@ -109,16 +114,14 @@ def learn_reading(cells: Sequence[Cell], declared: Declared) -> Reading:
         gaps |= {0, -9}
     cells = [*cells, *map(cell_of, levels)]
     numbers = [x for x in cells if not isinstance(x, str) and x not in gaps]
-    words = {x for x in cells if isinstance(x, str) and not GAP.fullmatch(x)} - {
-        *tokens
-    }
+    words = {x for x in cells if isinstance(x, str) and not GAP.fullmatch(x)}
+    words.difference_update(tokens)
     kept = {word for word in words if word.casefold() not in gaps}
     reading = Reading(declared, gaps)
     reading = _as_numbers(reading, numbers, kept) or _as_words(reading, numbers, words)
     if declared.role == "phenotype":  # PLINK's codes for no phenotype
-        marks = (
-            {-9, 0} if set(map(reading.key, cells)) - {None, -9, 0} == {1, 2} else {-9}
-        )
+        others = set(map(reading.key, cells)) - {None, -9, 0}
+        marks = {-9, 0} if others == {1, 2} else {-9}
         reading = replace(reading, gaps={*reading.gaps, *marks})
     return reading if declared.levels is None else _with_levels(reading, levels)
 
@@ -144,32 +147,25 @@ def _as_numbers(
     unit = max(sorted(units), key=units.__getitem__, default="")
     values = plain + [x.value for x in amounts.values() if x.unit in ("", unit)]
     nines = _far_nines(values)
-    values = (
-        values if nines.isdisjoint(values) else [x for x in values if x not in nines]
-    )
+    if not nines.isdisjoint(values):
+        values = [value for value in values if value not in nines]
     low, high = min(values, default=0), max(values, default=0)
     calls = role == "snp" and kind != "numeric" and 0 <= low <= high <= 2
-    measured = kind == "numeric" or (
-        kind == "detect" and not calls and is_measured(values)
-    )
+    detected = kind == "detect" and not calls and is_measured(values)
+    measured = detected or kind == "numeric"
     others = words - marks - {x for x in amounts if amounts[x].unit in ("", unit)}
-    if (
-        measured
-    ):  # a limit such as <0.01 sides with the numbers, and so does a second unit
+    if measured:
+        # A limit such as <0.01 sides with the numbers, and so does a second unit.
         strays = sum(not re.match(r"[<>≤≥~]", word) for word in others)
         strays -= sum(n for _, n in units.most_common(2)[1:])
-        if kind == "detect" and strays > min(len(values), max(FEW, len(values) / 10)):
+        if detected and strays > min(len(values), max(FEW, len(values) / 10)):
             return None
     elif others or not values or (unit and (marks or any(plain))):  # as in 2, 4, 5more
         return None
     # Codes such as 01 are words where the column has 1 as well.
     padded = [word for word in amounts if word.isdecimal()]
-    clash = (
-        len({amounts[word].value for word in padded} - {*plain}) < len(padded)
-        if padded
-        else False
-    )
-    codes = clash and not measured and role not in ("class", "phenotype")
+    distinct = {amounts[word].value for word in padded}.difference(plain)
+    codes = len(distinct) < len(padded) and not measured and role == "predictor"
     return Reading(
         reading.declared,
         gaps={*reading.gaps, *nines, *GAPS_AMONG_NUMBERS},
@@ -195,9 +191,8 @@ def _as_words(reading: Reading, numbers: list[float], words: set[str]) -> Readin
     apart = {} if reading.declared.ignore_case else _told_by_case(words, numbers)
     if words & {"++", "+-"}:  # a scale of signs
         apart |= {"--": "--", "---": "---"}
-    calls = [
-        alleles(x) for x in words if x.casefold() not in GAPS_AMONG_GENOTYPES - {"0/0"}
-    ]
+    marks = GAPS_AMONG_GENOTYPES - {"0/0"}
+    calls = [alleles(word) for word in words if word.casefold() not in marks]
     homozygous = any(pair and pair[0] == pair[1] for pair in calls)
     genotypes = homozygous and 2 * sum(map(bool, calls)) > len(calls)
     if genotypes:  # 0/0 is a genotype beside 0/1, and -/- beside A/-
@@ -212,9 +207,8 @@ def _told_by_case(words: set[str], numbers: list[float]) -> dict[Cell, str]:
     pairs = {word for word in words if len(word.replace("/", "")) == 2}
     mixed = any(word[0] == word[-1].swapcase() != word[-1] for word in pairs)
     if mixed and len(set(map(str.casefold, pairs))) == 1 < len(pairs):  # aA is Aa
-        return {
-            x: "=" + "".join(sorted(x)) for word in pairs for x in (word, word[::-1])
-        }
+        either_order = pairs | {word[::-1] for word in pairs}
+        return {word: "=" + "".join(sorted(word)) for word in either_order}
     if not numbers and len(set(map(str.casefold, words))) == 1 < len(words):
         return {word: "=" + word for word in words}
     return {}
@@ -225,9 +219,8 @@ def _with_levels(reading: Reading, levels: Sequence[str]) -> Reading:
     cells = list(map(cell_of, levels))
     reading = replace(reading, calls=reading.calls and {*cells} <= {0, 1, 2})
     keys = list(map(reading.key, cells))
-    own = {
-        x: f"={x}" for x, key in zip(cells, keys) if key is None or keys.count(key) > 1
-    }
+    lost = {None, *(key for key, n in Counter(keys).items() if n > 1)}
+    own = {cell: f"={cell}" for cell, key in zip(cells, keys) if key in lost}
     reading = replace(reading, apart={**reading.apart, **own})
     shown = dict(zip(map(reading.key, cells), levels))
     if len(shown) < max(1, len(levels)) or {"", "?", *reading.declared.na} & {*levels}:

@@ -9,7 +9,7 @@ from ..messages import InputError, plural, quote, some
 from ..progress import track
 from . import plink
 from .cells import GAP
-from .coding import ClassCounter, Coding, categories, learn_coding, packed
+from .coding import ClassCounter, Coding, categories, learn_coding
 from .columns import FEW, Declared, Key, Reading, cell_of, cells_of, learn_reading
 from .doubts import Seen, remarks, settle
 from .layout import CLASS_NAME
@@ -20,6 +20,8 @@ from .schema import Ids, Schema
 from .table import Column, Table, column_of, runs_of
 
 MAX_CLASSES = 1000
+
+Keyed = Column[Key]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,10 +48,9 @@ class Dataset:
         """A numeric predictor's values."""
         largest = max(map(abs, filter(None, self.columns[i].values)), default=1)
         if not 1e-70 <= largest <= MAX_MAGNITUDE:
+            limits = "the limits of 1e-70 and 1e70"
             cure = f"{self.schema.source}: rescale {quote(self.schema.names[i])}"
-            raise InputError(
-                f"{cure}; its largest value is outside the limits of 1e-70 and 1e70"
-            )
+            raise InputError(f"{cure}; its largest value is outside {limits}")
         return self.columns[i].cells()
 
     def split(
@@ -61,18 +62,17 @@ class Dataset:
         coding = categories(old.reading, [keys[t] for t in {self.y[k] for k in train}])
         labels = [whole.labels[old.index[key]] for key in coding.index]
         y, truth = (coding.codes([keys[self.y[k]] for k in x]) for x in (train, test))
-        columns, held_out = (
-            [x.take(runs) for x in self.columns] for runs in map(runs_of, (train, test))
-        )
+        training, testing = runs_of(train), runs_of(test)
+        columns = [column.take(training) for column in self.columns]
+        held_out = [column.take(testing) for column in self.columns]
         schema = replace(whole, class_coding=coding, labels=labels)
         schema = _counted(schema, [x.reading for x in whole.codings], columns, y)
         codes = [
             column.recoded(x.codes(column.values, len(x.levels) + whole.missing_level))
             for x, column in zip(schema.codings, held_out)
         ]
-        queries = Queries(
-            codes, [x.values for x in held_out], held_out, truth, lambda _: whole.source
-        )
+        held_keys = [column.values for column in held_out]
+        queries = Queries(codes, held_keys, held_out, truth, lambda _: whole.source)
         return Dataset(schema, y, columns, [self.rows[k] for k in train]), queries
 
 
@@ -83,9 +83,12 @@ class _Read(NamedTuple):
     identifier: str | None = None  # why it is one
 
 
+_Known = dict[tuple[Sequence[str], Declared], _Read]
+
+
 def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Dataset:
     """The class is the one column of `labels` or, without that, a column of `table`."""
-    roles, known = find_roles(table, labels, options), dict[Any, _Read]()
+    roles, known = find_roles(table, labels, options), _Known()
     source, t = (table, roles.target) if labels is None else (labels, 0)
     target = _read(source, t, source.column(t), roles.declared[roles.target], {})
     classes = Column(target.keys, source.column(t).codes)
@@ -105,9 +108,8 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
     doubtful, rest = {source.names[t]: target.doubts}, roles.declared[None]
     for j in track(roles.candidates, "reading: column", len(roles.candidates)):
         name, column = table.names[j], table.column(j)
-        reading, keys, doubts, why = _read(
-            table, j, column, roles.declared.get(j, rest), known
-        )
+        declared = roles.declared.get(j, rest)
+        reading, keys, doubts, why = _read(table, j, column, declared, known)
         if why:
             identifiers.append(f"{quote(name)} ({why})")
             continue
@@ -139,19 +141,14 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
     )
     id = plink.IID if roles.id is None and plink.is_raw(table.names) else roles.id
     ids = None if id is None else Ids(table.names[id], table[id])
-    schema, groups = (
-        _counted(schema, readings, columns, y),
-        _groups(table, roles, positions),
+    schema = _counted(schema, readings, columns, y)
+    return Dataset(
+        schema, y, columns, rows, said, ids, _groups(table, roles, positions)
     )
-    return Dataset(schema, y, columns, rows, said, ids, groups)
 
 
 def _read(
-    table: Table,
-    j: int,
-    column: Column[str],
-    declared: Declared,
-    known: dict[Any, _Read],
+    table: Table, j: int, column: Column[str], declared: Declared, known: _Known
 ) -> _Read:
     """Genotype columns show the same few sets of texts, so such a set is `known` after."""
     name, texts = table.names[j], column.values
@@ -161,7 +158,7 @@ def _read(
         return read
     cells = cells_of(texts, table)
     reading = learn_reading(cells, declared)
-    keys = packed(list(map(reading.key, cells)))
+    keys = reading.keys(cells)
     if why := identifies(name, reading, Column(keys, column.codes)):
         return _Read(reading, keys, {}, why)
     merged = False
@@ -170,47 +167,34 @@ def _read(
         merged = len({keys[k] for k in present}) < len(present)
         sizes = Counter(column.codes if merged else ())
         present.sort(key=lambda k: (-sizes[k], len(texts[k]), texts[k]), reverse=True)
-        reading = replace(
-            reading, shown={keys[k]: texts[k] for k in present}
-        )  # the last wins
-    read = _Read(
-        reading, keys, settle(Seen(table, texts, cells, keys, reading), name, column)
-    )
-    if (
-        len(texts) <= FEW and not merged
-    ):  # else the commonest spelling depends on the rows
+        # The commonest spelling comes last, and so is the one that stays.
+        reading = replace(reading, shown={keys[k]: texts[k] for k in present})
+    doubts = settle(Seen(table, texts, cells, keys, reading), name, column)
+    read = _Read(reading, keys, doubts)
+    if len(texts) <= FEW and not merged:  # else what is shown depends on the rows
         known[texts, declared] = read
     return read
 
 
-def _check_classes(
-    table: Table, j: int, y: Column[Key], chosen: bool, in_X: bool
-) -> None:
+def _check_classes(table: Table, j: int, y: Keyed, chosen: bool, in_X: bool) -> None:
     r_T = len(set(y.values) - {None})
     has = f"{table.source}: the class column {quote(table.names[j])} has {plural(r_T, 'value')}"
     if not 2 <= r_T <= MAX_CLASSES:
         need = "two are needed" if r_T < 2 else f"the limit is {MAX_CLASSES:,} classes"
         raise InputError(f"{has}; {need}" + (" (see --target)" if in_X else ""))
     if not chosen and is_measurement(y):
-        cure = (
-            "name the class with --target" if in_X else "if not, give --categorical y"
-        )
-        raise InputError(
-            f"{has}, so it looks like a measurement or an identifier; {cure}"
-        )
+        cure = "name the class with --target" if in_X else "--categorical y keeps it"
+        raise InputError(f"{has}, so it looks like a measurement or an id; {cure}")
 
 
-def _refuse_y_in_X(
-    name: str, column: Column[Key], labels: Table, y: Column[Key]
-) -> None:
+def _refuse_y_in_X(name: str, column: Keyed, labels: Table, y: Keyed) -> None:
     """In a few rows a predictor may equal y by chance, so there its name must show it."""
     if name == labels.names[0] or CLASS_NAME.fullmatch(name):  # y may be it, recoded
         same = column_of(column.cells()).codes == column_of(y.cells()).codes
     else:
         pairs = zip(column.codes, y.codes)
-        same = len(y.codes) > FEW and all(
-            column.values[a] == y.values[b] for a, b in pairs
-        )
+        equal = (column.values[a] == y.values[b] for a, b in pairs)
+        same = len(y.codes) > FEW and all(equal)
     if same:
         cure = "drop it, or name it in --categorical if it really is a predictor"
         raise InputError(f"X: the column {quote(name)} is y itself; {cure}")
@@ -243,18 +227,14 @@ def _groups(table: Table, roles: Roles, predictors: Sequence[int]) -> Ids | None
 
 
 def _counted(
-    schema: Schema,
-    readings: list[Reading],
-    columns: list[Column[Key]],
-    y: Sequence[int],
+    schema: Schema, readings: list[Reading], columns: list[Keyed], y: Sequence[int]
 ) -> Schema:
     """The schema, with each predictor's levels and counts."""
     sizes = [n for _, n in sorted(Counter(y).items())]
     counter, codings, counts = ClassCounter(y, sizes), [], []
     known: dict[Any, tuple[Coding, Sequence[int]]] = {}  # as in `_read`
-    for reading, column in track(
-        zip(readings, columns), "counting: column", len(columns)
-    ):
+    pairs = track(zip(readings, columns), "counting: column", len(columns))
+    for reading, column in pairs:
         entry = None if reading.measured else (reading, tuple(column.values))
         if entry is None or entry not in known:
             coding = learn_coding(reading, column, y)

@@ -51,11 +51,8 @@ def _na_among_codes(c: Seen) -> list[str]:
 
 def _outside_levels(c: Seen) -> list[str]:
     declared = c.reading.declared.levels and not c.training
-    return [
-        x
-        for x, key in c.categories().items()
-        if declared and key not in c.reading.shown
-    ]
+    pairs = c.categories().items() if declared else ()
+    return [text for text, key in pairs if key not in c.reading.shown]
 
 
 def _no_number(c: Seen) -> list[str]:
@@ -77,33 +74,24 @@ def _other_unit(c: Seen) -> list[str]:
         return list(units if c.reading.proportions else without if small else ())
     if CURRENCY.fullmatch(unit) or not counts:
         return []
-    return (
-        [x for x in units if units[x]]
-        if counts[unit] <= len(without)
-        else list(without)
-    )
+    having = [text for text in units if units[text]]
+    return having if len(having) <= len(without) else list(without)
 
 
 def _either_way(c: Seen) -> list[str]:
     """1,234 where nothing shows the decimal mark; between semicolons, 1.234 too."""
-    if (
-        not (c.reading.measured and c.table.decimal_comma)
-        or c.reading.declared.kind == "numeric"
-    ):
+    detected = c.reading.measured and c.reading.declared.kind == "detect"
+    if not (detected and c.table.decimal_comma):
         return []
-    marks = ".," if c.table.heading.delimiter == ";" else ","
-    texts = [
-        x for x in c.texts if (found := EITHER_WAY.search(x)) and found[1] in marks
-    ]
+    marks = {".", ","} if c.table.heading.delimiter == ";" else {","}
+    texts = [x for x in c.texts if {*EITHER_WAY.findall(x)} & marks]
     return texts if texts and not decimal_mark(c.texts, c.table) else []
 
 
 def _unseen(c: Seen) -> list[str]:
-    return [
-        x
-        for x, key in c.categories().items()
-        if c.training and key not in c.training.index
-    ]
+    if not c.training:
+        return []
+    return [text for text, key in c.categories().items() if key not in c.training.index]
 
 
 def _other_encoding(c: Seen) -> list[str]:
@@ -113,11 +101,8 @@ def _other_encoding(c: Seen) -> list[str]:
 def _none_known(c: Seen) -> list[str]:
     """A constant of training has no say, so nothing is lost with it."""
     keys, known = set(c.categories().values()), c.training.index if c.training else {}
-    return (
-        _unseen(c)
-        if len(keys) > 1 and len(known) > 1 and keys.isdisjoint(known)
-        else []
-    )
+    several = len(keys) > 1 and len(known) > 1
+    return _unseen(c) if several and keys.isdisjoint(known) else []
 
 
 def _gap_marks(c: Seen) -> list[str]:
@@ -147,9 +132,8 @@ def _dosages(c: Seen) -> list[str]:
 class Doubt(NamedTuple):
     test: Callable[[Seen], list[str]]  # the texts that raise it
     stops: bool
-    message: (
-        str  # a stop's follows "line 7: 'x' in 'dose'"; a remark's precedes examples
-    )
+    # A stop's message follows "line 7: 'x' in 'dose'"; a remark's precedes examples.
+    message: str
 
 
 STOP, READ = True, False
@@ -158,18 +142,14 @@ _STRAY = "; correct it, or use {na} for a gap or --categorical {column} for cate
 _MARK = "may have a thousands mark; save it without, or use --numeric {column} if not"
 _ENCODING = "save both files in one encoding, and give --encoding unless it is UTF-8"
 _UNKNOWN = "is not in training, nor is any other value there; training has {known}. "
-_ALIKE = (
-    "Write them alike, or use --numeric for measurements or --ignore for a predictor"
-)
+_ALIKE = "Write them alike; or use --numeric {column} for measurements, or --ignore"
 DOUBTS = [
     Doubt(_na_among_codes, STOP, _NA_CODE),
     Doubt(_outside_levels, STOP, "is not one of its --levels; add it, or use {na}"),
     Doubt(_no_number, STOP, "is not a number, among measurements" + _STRAY),
     Doubt(_other_unit, STOP, "is not written in the unit of the others" + _STRAY),
     Doubt(_either_way, STOP, _MARK),
-    Doubt(
-        _other_encoding, STOP, "is not in the training file's encoding; " + _ENCODING
-    ),
+    Doubt(_other_encoding, STOP, "is not in training's encoding; " + _ENCODING),
     Doubt(_none_known, STOP, _UNKNOWN + _ALIKE),
     Doubt(_gap_marks, READ, "read as gaps"),
     Doubt(_other_spellings, READ, "read as another spelling of a value"),
@@ -185,7 +165,10 @@ def settle(seen: Seen, name: str, column: Column[str]) -> dict[str, str]:
     for doubt in DOUBTS:
         texts = doubt.test(seen)
         if texts and doubt.stops:
-            row, levels = column.cells().index(texts[0]), [*seen.reading.shown.values()]
+            row, levels = (
+                column.cells().index(texts[0]),
+                sorted(seen.reading.shown.values()),
+            )
             cause = doubt.message.format(
                 column=shlex.quote(_listed([name])),
                 na="--na=" + shlex.quote(_listed(texts[:5])),

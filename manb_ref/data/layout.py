@@ -51,18 +51,17 @@ class Layout:
             return "a rule of dashes"
         return "a comment" if _is_comment(record, self.width) else None
 
-    def may_be_footer(self, record: Record, after_blank: bool) -> bool:
+    def may_be_footer(self, record: Record, last_row: int) -> bool:
         """Whether this is a total, or prose. A row that was cut short is neither."""
         first = record.cells[0].strip()
         if GAP.fullmatch(first) or any(x.startswith(first) for x in self.first_cells):
             return False
         if _TOTAL.match(first) or _TOTAL.match(" ".join(record.cells[:2])):
             return True
-        if len(record.cells) == self.width and (
-            self.width == 1 or record.filled() != [0]
-        ):
+        padded = self.width > 1 and record.filled() == [0]
+        if len(record.cells) == self.width and not padded:
             return False
-        if _mostly_numbers(self.first_cells) or after_blank:
+        if _mostly_numbers(self.first_cells) or record.line > last_row + 1:
             return not amount(first)
         return " " in first and not any(" " in cell for cell in self.first_cells)
 
@@ -90,22 +89,16 @@ def find_layout(
     like: Heading | None,
 ) -> Layout:
     """`titles` is whether lines above the table may be skipped."""
-    sample = [
-        record for record in sample if not record.is_empty() and not _is_rule(record)
-    ]
+    sample = [r for r in sample if not r.is_empty() and not _is_rule(r)]
     if not sample:
         raise InputError(f"{given.source}: no rows")
-    width = _usual_width(
-        [r for r in sample if not _COMMENT.match(r.cells[0])] or sample
-    )
+    uncommented = [r for r in sample if not _COMMENT.match(r.cells[0])]
+    width = _usual_width(uncommented or sample)
     rows = [record for record in sample if not _is_comment(record, width)] or sample
     # NumPy writes its header as a comment. Between blanks, the # is a cell too many.
     top = [_without_hash(record, width) for record in sample[: 1000 if titles else 1]]
-    first = (
-        _header_like(top, like) if like and like.named and header is not False else None
-    )
-    if first:
-        header = True
+    if like and like.named and header is not False and (head := _match(top, like)):
+        first, header = head, True
     else:
         expected = header is False or bool(like and not like.named)
         first, header = _first_line(top, rows, given, header, titles, expected)
@@ -146,9 +139,8 @@ def _first_line(
         if record.filled() != [0] or (expected and len(record.cells) == width):
             if len(record.cells) != width:
                 raise record.misfit(given.source, width, "use --skip if it is a title")
-            return record, not (
-                expected or _is_data(record.cells, below, given.na, True)
-            )
+            is_data = expected or _is_data(record.cells, below, given.na, True)
+            return record, not is_data
     return first, False
 
 
@@ -180,7 +172,7 @@ def _below_titles(rows: Sequence[Record]) -> int:
     return [len(record.cells) for record in rows].index(width)
 
 
-def _header_like(top: Sequence[Record], like: Heading) -> Record | None:
+def _match(top: Sequence[Record], like: Heading) -> Record | None:
     """The early record that holds the most of the training names."""
     scores = [
         sum(like.find(tidy_name(cell)) is not None for cell in record.cells[:50])
@@ -244,9 +236,8 @@ def _mostly_numbers(words: Collection[str]) -> bool:
 def is_numbering(cells: Sequence[str]) -> bool:
     """Whether these count from 0 or from 1."""
     start = 0 if cells and cells[0].strip() == "0" else 1
-    return len(cells) > 1 and all(
-        x.strip() == str(k) for k, x in enumerate(cells, start)
-    )
+    counting = (cell.strip() == str(k) for k, cell in enumerate(cells, start))
+    return len(cells) > 1 and all(counting)
 
 
 def could_be_row_names(cells: Sequence[str]) -> bool:

@@ -117,10 +117,9 @@ def _small_numbers(columns: Any) -> Sequence[Column[str] | Joined]:
         columns = columns.copy("K")
         columns[gaps] = 0
     low, high = columns.min(), columns.max()
-    if (
-        not -100 < low <= high < 100
-        or ((small := columns.astype("int8")) != columns).any()
-    ):
+    if not -100 < low <= high < 100:
+        return []
+    if ((small := columns.astype("int8")) != columns).any():
         return []
     whole = range(int(low), int(high) + 1)
     texts = (*(text_of(columns.dtype.type(k).item()) for k in whole), "")

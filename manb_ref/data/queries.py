@@ -8,7 +8,7 @@ from typing import Any
 
 from ..messages import InputError, plural, quote, quoted
 from . import plink
-from .coding import Coding, packed
+from .coding import Coding
 from .columns import FEW, cells_of
 from .doubts import Seen, remarks, settle
 from .layout import CLASS_NAME
@@ -45,9 +45,8 @@ class Queries:
         values = Column(self.keys[i], self.columns[i].codes).cells()
         for row, value in enumerate(values):
             if value and abs(value) > MAX_MAGNITUDE:
-                raise InputError(
-                    f"{self.where(row)}: {value} is over the limit of 1e70"
-                )
+                cause = f"{value} is over the limit of 1e70"
+                raise InputError(f"{self.where(row)}: {cause}")
         return values
 
     def text(self, i: int, row: int) -> str | None:
@@ -58,9 +57,7 @@ class Queries:
     def take(self, rows: Sequence[int]) -> "Queries":
         """These rows alone, without their classes and ids."""
         codes = [[column[row] for row in rows] for column in self.codes]
-        columns = [
-            Column(x.values, [x.codes[row] for row in rows]) for x in self.columns
-        ]
+        columns = [Column(x, [each[k] for k in rows]) for x, each in self.columns]
         return Queries(codes, self.keys, columns, None, lambda k: self.where(rows[k]))
 
 
@@ -74,7 +71,7 @@ def make_queries(schema: Schema, table: Table) -> Queries:
         entry = (coding, column.values) if len(column.values) <= FEW else j
         if entry not in known:
             cells = cells_of(column.values, table)
-            keys = packed(list(map(coding.reading.key, cells)))
+            keys = coding.reading.keys(cells)
             seen = Seen(table, column.values, cells, keys, coding.reading, coding)
             doubts = settle(seen, schema.heading.names[j], column)
             known[entry] = keys, coding.codes(keys, most), doubts
@@ -91,9 +88,8 @@ def make_queries(schema: Schema, table: Table) -> Queries:
         keys.append(own[0])
         codes.append(own[1])
     if (t := schema.target_position) is not None and (k := found[t]) is not None:
-        _, truth = read(
-            t, schema.class_coding, table.column(k), len(schema.classes) + 1
-        )
+        r_T = len(schema.classes)
+        _, truth = read(t, schema.class_coding, table.column(k), r_T + 1)
     id = plink.IID if plink.is_raw(table.names) else None
     if schema.id_position is not None and found[schema.id_position] is not None:
         id = found[schema.id_position]
@@ -128,16 +124,13 @@ def _match(test: Heading, schema: Schema) -> tuple[Sequence[Any], set[int], list
             cure = "; only one of the two files has a header (see --header)"
         elif len(absent) < len(schema.positions):
             cure += "; use --allow-absent, or leave it out of training with --ignore"
-        guessed = schema.target_position == n - 1 and not CLASS_NAME.fullmatch(
-            schema.target
-        )
-        if len(absent) == 1 and guessed and found[-1] is not None:
+        last = schema.target_position == n - 1 and found[-1] is not None
+        if len(absent) == 1 and last and not CLASS_NAME.fullmatch(schema.target):
             cure += f"; if that is the class, give --target {shlex.quote(absent[0])}"
         raise InputError(f"{source}: no column {quoted(absent)}{cure}")
+    others = [known.names[j] for j in sorted(swapped)]
     said = {
-        "read as 2 - x, as the other allele is counted": [
-            known.names[j] for j in sorted(swapped)
-        ],
+        "read as 2 - x, as the other allele is counted": others,
         f"{plural(len(absent), 'predictor')} absent, and so a gap in every row": absent,
         "not in training, so not used": spare,
     }

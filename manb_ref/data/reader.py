@@ -139,17 +139,18 @@ class _Body:
             if record.is_empty() and self.empty_is_case and record.line > start:
                 self.held.append(Record(record.line, [""] * width))
             elif record.is_empty() or record.line < start:
-                kind = "an empty row" if record.is_empty() else "a title"
-                self.skipped[kind].append(str(record.line))
+                self._skip(record, "a title")
             elif record.line > start or not self.layout.names:
                 self._add(record)
 
     def skip_held(self, kind: str) -> None:
         for record in self.held:
-            self.skipped["an empty row" if record.is_empty() else kind].append(
-                str(record.line)
-            )
+            self._skip(record, kind)
         self.held = []
+
+    def _skip(self, record: Record, kind: str) -> None:
+        kind = "an empty row" if record.is_empty() else kind
+        self.skipped[kind].append(str(record.line))
 
     def _add(self, record: Record) -> None:
         layout, cells = self.layout, record.cells
@@ -157,11 +158,9 @@ class _Body:
             if kind := layout.kind(record, self.source):
                 if kind == "the header again":
                     self.skip_held("a title")
-                self.skipped[kind].append(str(record.line))
+                self._skip(record, kind)
                 return
-            if self.lines and layout.may_be_footer(
-                record, record.line > self.lines[-1] + 1
-            ):
+            if self.lines and layout.may_be_footer(record, self.lines[-1]):
                 self.held.append(record)
                 return
         for row in [*self.held, record]:
@@ -190,10 +189,8 @@ def _named(table: Table, layout: Layout, like: Heading | None) -> Table:
             raise Record(table.lines[0], [""] * end).misfit(table.source, end - 1)
         names.insert(0, "")
     begin = 1 if end > 1 and not names[0] else 0
-    names, where = (
-        (names + [""] * end)[begin:end],
-        f"{table.source}, line {layout.start}",
-    )
+    names = (names + [""] * end)[begin:end]
+    where = f"{table.source}, line {layout.start}"
     if "" in names:
         cause = f"column {names.index('') + begin + 1} has no name"
         raise InputError(f"{where}: {cause}; name it, or use --skip if this is a title")

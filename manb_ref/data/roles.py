@@ -10,24 +10,20 @@ from typing import Any, NamedTuple
 
 from ..messages import InputError, quote
 from . import plink
-from .columns import FEW, Declared, Key, Reading
+from .columns import FEW, Declared, Key, Reading, cells_of
 from .layout import CLASS_NAME
 from .options import DataOptions
 from .table import Column, Table
 
 # These match a name that is written as lower-case words between blanks.
-_PEOPLE = (
-    "subj(ect)?|person|customer|client|user|member|employee|student|passenger|donor"
-)
+_PEOPLE = "subj(ect)?|person|customer|client|user|member|employee|student|passenger"
 _IDENTIFIER = re.compile(
     r"(.* )?(id|identifier|uuid|guid|mrn|ssn|barcode|accession)( ?\d+)?|id .*"
     r"|[efips]id|seqn|usubjid|(patient|participant|respondent)( name)?"
     rf"|({_PEOPLE}|pat(ient)?|participant|respondent|sample|record|account|case|serial)"
     r" ?(id|no|nr|num|number|code|key|code number)"
 )
-_ROW_NUMBER = re.compile(
-    r"unnamed( \d+)+|index|idx|obs|no|nr|row ?(names?|id|no|number)?"
-)
+_ROW_NUMBER = re.compile(r"index|idx|obs|no|nr|row ?(names?|id|no|number)?")
 _COUNT = re.compile(r"freq(uency)?|counts?|n|n ?obs|(n|num|number)( of)? (cases|rows)")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
@@ -47,11 +43,8 @@ class Roles(NamedTuple):
 
 
 def find_roles(table: Table, labels: Table | None, options: DataOptions) -> Roles:
-    position, names, raw = (
-        table.heading.position,
-        table.names,
-        plink.is_raw(table.names),
-    )
+    position, names = table.heading.position, table.names
+    raw = plink.is_raw(names)
     id, named = (x if x is None else position(x) for x in (options.id, options.target))
     left_out, remarks = {id, *map(position, options.ignore)}, []
     declared = _declared(table, labels, options)
@@ -62,35 +55,29 @@ def find_roles(table: Table, labels: Table | None, options: DataOptions) -> Role
         target = named = plink.PHENOTYPE if named is None else named
     else:
         target = _default_target(table, left_out, options.allow_absent)
-        if target in table.lacking and target < len(names) - 1:
-            remarks.append(
-                f"the class is {quote(names[target])}, which the test file lacks"
-            )
+        if target < len(names) - 1:
+            why = "the test file lacks it" if target in table.lacking else "of its name"
+            remarks.append(f"{quote(names[target])} is the class, because {why}")
     if target in left_out:
-        cause = "is the class column, so it cannot be the id or be ignored"
-        raise InputError(
-            f"{table.source}: {quote(names[target])} {cause}; see --target"
+        cause = (
+            "is the class column, so it cannot be the id or be ignored; see --target"
         )
+        raise InputError(f"{table.source}: {quote(names[target])} {cause}")
     if raw:
         het = plink.het_columns(names)
         left_out |= {*range(6), *het} - {target, *({plink.SEX} & {*declared})}
         if het:
-            remarks.append(
-                "the _HET columns are left out: each would count its SNP twice"
-            )
+            remarks.append("_HET columns left out, as each would count its SNP twice")
     for j, said in declared.items():
-        if j is not None and (
-            j in left_out or (j == target and said.kind == "numeric")
-        ):
+        misused = j in left_out or (j == target and said.kind == "numeric")
+        if j is not None and misused:
             option = "--levels" if said.levels else f"--{said.kind}"
             raise InputError(f"{option}: {quote([*names, 'y'][j])} is not a predictor")
     chosen, rest = named is not None or target in declared, declared[None]
     levels = declared[target].levels if target in declared else None
     if rest.kind == "detect":
-        declared = (
-            dict.fromkeys(table.heading.categorical, rest._replace(kind="categorical"))
-            | declared
-        )
+        categorical = rest._replace(kind="categorical")
+        declared = dict.fromkeys(table.heading.categorical, categorical) | declared
     for j, said in declared.items():
         if said.kind == "categorical" and said.levels is None:
             declared[j] = said._replace(levels=rest.levels)
@@ -107,19 +94,15 @@ def _declared(
 ) -> dict[Any, Declared]:
     """What --numeric, --categorical and --levels say, by position."""
     role = "snp" if plink.is_raw(table.names) else "predictor"
-    rest = Declared(
-        "detect", None, role, (*table.heading.na, *options.na), options.ignore_case
-    )
+    na = (*table.heading.na, *options.na)
+    rest = Declared(role=role, na=na, ignore_case=options.ignore_case)
     given = [(name, "numeric", None) for name in options.numeric]
     given += [(name, "categorical", None) for name in options.categorical]
     given += [(name, "categorical", x) for name, x in (options.levels or {}).items()]
     declared: dict[int | None, Declared] = {}
+    of_labels = set() if labels is None else {"y", *labels.names} - {*table.names}
     for name, kind, levels in given:
-        if (
-            labels is not None
-            and name in ("y", *labels.names)
-            and name not in table.names
-        ):
+        if name in of_labels:
             j: int | None = len(table.names)
         else:
             j = None if name in (None, "all") else table.heading.position(name)
@@ -146,16 +129,19 @@ def beside(train: Table, test: Table) -> Table:
 
 def _default_target(table: Table, left_out: Collection[Any], allow_absent: bool) -> int:
     names, last = table.names, len(table.names) - 1
-    likely = [
-        j for j, x in enumerate(names) if CLASS_NAME.fullmatch(x) and j not in left_out
-    ]
-    if likely and all(j in left_out for j in range(likely[-1] + 1, len(names))):
-        last = likely[-1]
+    used = [j for j in range(len(names)) if j not in left_out]
+    likely = [j for j in used if CLASS_NAME.fullmatch(names[j])]
+    if likely and likely[-1] == used[-1]:
+        last = used[-1]
     lacking = [j for j in table.lacking if j not in left_out and not _is_id(names[j])]
-    if lacking == [last] or (
-        len(lacking) == 1 and last not in likely and not allow_absent
-    ):
+    doubtful = last not in likely and not allow_absent
+    if lacking == [last] or (len(lacking) == 1 and doubtful):
         return lacking[0]
+    if [names[j].casefold() for j in likely] == ["class"]:
+        values, codes = table.column(last)
+        last_column = Column[Key](cells_of(values, table), codes)
+        if len({*values} - {""}) < 2 or is_measurement(last_column):
+            return likely[0]  # it has no rival
     for j in likely:
         if j != last and (last not in likely or names[j].casefold() == "class"):
             cause = f"the class may be {quote(names[j])} or {quote(names[last])}"
@@ -189,9 +175,8 @@ def _is_id(name: str) -> bool:
 
 def names_someone(name: str, values: Collection[Any]) -> bool:
     """Whether a column of many values is named like an identifier. A subject may be art."""
-    coded = re.fullmatch(_PEOPLE, _words(name)) and all(
-        re.search(r"\d|^$", str(x)) for x in values
-    )
+    codes = (re.search(r"\d|^$", str(value)) for value in values)
+    coded = re.fullmatch(_PEOPLE, _words(name)) and all(codes)
     return len(values) > FEW and (_is_id(name) or bool(coded))
 
 
@@ -211,11 +196,8 @@ def identifies(name: str, reading: Reading, column: Column[Any]) -> str | None:
             return None
         # Measurements this close together would repeat by chance, about N² / 2 span times.
         close = max(keys) - min(keys) < max(1.2 * rows, min(rows**2 / 20, 4 * rows))
-        return (
-            "it counts the rows"
-            if close or _ROW_NUMBER.fullmatch(_words(name))
-            else None
-        )
+        named = _ROW_NUMBER.fullmatch(_words(name))
+        return "it counts the rows" if close or named else None
     if rows < 2 * len(keys):
         return "fewer than two rows a value"
     # Add-one counts favour noise up to several rows a value, and new rows have new dates.
@@ -234,9 +216,8 @@ def _refuse_contingency_table(
             continue
         others = [table.column(k) for k in used if k != j]
         sizes = [len(column.values) for column in others]
-        dense = (
-            1 < max(sizes, default=0) < 0.8 * rows and math.prod(sizes) <= rows**2 / 2
-        )
+        repeating = max(sizes, default=rows) < 0.8 * rows
+        dense = repeating and 2 * math.prod(sizes) <= rows**2
         counts = all(re.fullmatch(r"[\d,]*(\.0+)?", x) for x in table.column(j).values)
         if counts and dense and len({*zip(*(x.codes for x in others))}) == rows:
             cause = f"no row repeats and {quote(name)} holds counts, as in a contingency table"

@@ -52,11 +52,8 @@ def find_delimiter(sample: Sequence[str], source: str, like: Heading | None) -> 
         return BLANKS
     for d in "\t;" + BLANKS:  # the commas may all be inside numbers
         cells = (x.strip() for line in alike[d][1:] for x in line.split(d) if "," in x)
-        if (
-            2 * len(alike[d]) > max(2, most)
-            and best in "," + d
-            and all(map(amount, cells))
-        ):
+        rival = best in "," + d and 2 * len(alike[d]) > max(2, most)
+        if rival and all(map(amount, cells)):
             return d
     if best != "\t" and most == len(alike[second]) > 0:
         cause = f"both {best!r} and {second!r} could separate the cells"

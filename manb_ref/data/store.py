@@ -29,10 +29,8 @@ class _Slicer:
     def __init__(self, values: Iterable[str], delimiter: str) -> None:
         self.delimiter = delimiter
         self.singles = bytearray([_UNKNOWN]) * 256
-        pairs = [
-            "\0",
-            *"\ufffe" * 256,
-        ]  # an encoding must begin with \0; \ufffe is none
+        # An encoding must begin with \0, and \ufffe stands for no character.
+        pairs = ["\0", *"\ufffe" * 256]
         for code, cell in enumerate(values):
             if cell.isascii() and cell.isprintable() and not {" ", delimiter} & {*cell}:
                 if len(cell) == 1 or cell == "NA":
@@ -47,9 +45,8 @@ class _Slicer:
             # Two bytes are one UTF-16 character, which a one-byte encoding can code.
             both = bytearray(text, "ascii")
             del both[2::3]
-            row = codecs.charmap_encode(both.decode("utf-16-le"), "ignore", self.pairs)[
-                0
-            ]
+            characters = both.decode("utf-16-le")
+            row, _ = codecs.charmap_encode(characters, "ignore", self.pairs)
             return row.translate(_ONE_LESS) if len(row) == n else None
         if "N" in text:  # far quicker to rule out than "NA"
             text = text.replace("NA", "\0")
@@ -77,9 +74,8 @@ class _Growing:
             cells = [*map(list(self.index).__getitem__, self.codes), *cells]
             self.index.clear()
         if cells:
-            self.pieces.append(
-                "\r".join(cells if are_tidy(cells) else map(tidy, cells))
-            )
+            tidied = cells if are_tidy(cells) else map(tidy, cells)
+            self.pieces.append("\r".join(tidied))
 
     def finished(self) -> Column[str] | Joined:
         if self.pieces:

@@ -116,15 +116,13 @@ class Heading:
     def folded(self) -> dict[str, int]:
         """By name in lower case, where no other column shares that."""
         folded = Counter(map(str.casefold, self.names))
-        return {
-            x.casefold(): j for x, j in self.exact.items() if folded[x.casefold()] < 2
-        }
+        lower = map(str.casefold, self.names)
+        return {name: j for j, name in enumerate(lower) if folded[name] == 1}
 
     def find(self, name: str) -> int | None:
         """The column of this name, else the only one that differs just in case."""
-        return (
-            self.exact[name] if name in self.exact else self.folded.get(name.casefold())
-        )
+        j = self.exact.get(name)
+        return self.folded.get(name.casefold()) if j is None else j
 
     def position(self, name: Name) -> int:
         """Where the column is that a user gave by name, or by index from 0."""
