@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import compress, pairwise
 from typing import Any
 
@@ -67,40 +67,46 @@ class ClassCounter:
     is set for level k. One AND with a mask, and one count of bits, then serve all rows.
     """
 
-    def __init__(self, y: Sequence[int], class_counts: Sequence[int]) -> None:
-        self.y, self.class_counts, self.masks = y, class_counts, cache(self._masks)
+    def __init__(self, y: Sequence[int]) -> None:
+        self.y, self.masks = y, cache(self._masks)
+        self.sizes = [size for _, size in sorted(Counter(y).items())]
 
-    def counts(self, column: Column[Key], codes: Sequence[int], r: int) -> Counts:
-        """By class and level, where value k has the code `codes[k]`. Code r is a gap."""
-        r_T = len(self.class_counts)
+    def counter(self, codes: Sequence[int], r: int) -> Callable[[Any], Counts]:
+        """For the columns whose value k has the code `codes[k]`. Code r is a gap."""
         complete = r not in codes  # so the last level's count is what is left
-        width = r - 1 if complete else r
-        if not 0 < width <= 8 or r_T > 8 or len(codes) > 256:
-            found = Counter(zip(self.y, map(codes.__getitem__, column.codes)))
+        width, r_T = r - 1 if complete else r, len(self.sizes)
+
+        def plainly(rows: Sequence[int]) -> Counts:
+            found = Counter(zip(self.y, map(codes.__getitem__, rows)))
             return [[found[t, k] for k in range(r)] for t in range(r_T)]
-        bits, table = _fields(column.codes, codes, width), []
-        for masks, N in zip(self.masks(width), self.class_counts):
-            row = []
-            for mask in masks:
-                row.append((bits & mask).bit_count())
-            table.append([*row, N - sum(row)] if complete else row)
-        return table
+
+        if not 0 < width <= 8 or r_T > 8 or len(codes) > 256:
+            return plainly
+        fields, classes = _fields(codes, width), [*zip(self.masks(width), self.sizes)]
+
+        def in_bits(rows: bytes) -> Counts:
+            bits, table = fields(rows), []
+            for masks, N in classes:
+                row = []
+                for mask in masks:
+                    row.append((bits & mask).bit_count())
+                table.append([*row, N - sum(row)] if complete else row)
+            return table
+
+        return in_bits
 
     def _masks(self, width: int) -> list[list[int]]:
         """For each class and level, that level's bit in the rows of that class."""
-        classes = range(len(self.class_counts))
-        only = [tuple(0 if j == t else width for j in classes) for t in classes]
-        lowest = [_fields(self.y, codes, width) for codes in only]
+        classes = range(len(self.sizes))
+        only = [[0 if j == t else width for j in classes] for t in classes]
+        lowest = [_fields(codes, width)(bytes(self.y)) for codes in only]
         return [[bits << k for k in range(width)] for bits in lowest]
 
 
-def _fields(rows: Sequence[int], codes: Sequence[int], width: int) -> int:
+def _fields(codes: Sequence[int], width: int) -> Callable[[bytes], int]:
     """Up to five bits are one digit for `int`, which packs them tightly; else a byte."""
-    fields = bytes(rows).translate(_one_hot(codes, width))
-    return int(fields, 2**width) if width <= 5 else int.from_bytes(fields)
-
-
-@lru_cache(256)
-def _one_hot(codes: Sequence[int], width: int) -> bytes:
     bits = bytes(1 << k if k < width else 0 for k in codes).ljust(256, b"\0")
-    return bits.translate(b"0123456789abcdefg".ljust(256)) if width <= 5 else bits
+    if width > 5:
+        return lambda rows: int.from_bytes(rows.translate(bits))
+    digits, base = bits.translate(b"0123456789abcdefg".ljust(256)), 2**width
+    return lambda rows: int(rows.translate(digits), base)

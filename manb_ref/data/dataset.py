@@ -118,8 +118,6 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
         columns.append(Column(keys, column.codes))
         if doubts:
             doubtful[name] = doubts
-        if labels is not None and j not in roles.declared:
-            _refuse_y_in_X(name, columns[-1], labels, classes)
     said += remarks(table.source, doubtful)
     if identifiers:
         kind = "left out as an identifier, unless --numeric or --categorical keeps it"
@@ -142,6 +140,10 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
     id = plink.IID if roles.id is None and plink.is_raw(table.names) else roles.id
     ids = None if id is None else Ids(table.names[id], table[id])
     schema = _counted(schema, readings, columns, y)
+    for j, keyed, counts in zip(positions, columns, schema.counts) if labels else ():
+        one_level = counts[0].count(0) == len(counts[0]) - 1  # in a class, as y has
+        if one_level and j not in roles.declared:
+            _refuse_y_in_X(table.names[j], keyed, schema.target, classes)
     return Dataset(
         schema, y, columns, rows, said, ids, _groups(table, roles, positions)
     )
@@ -182,14 +184,14 @@ def _check_classes(table: Table, j: int, y: Keyed, chosen: bool, in_X: bool) -> 
     if not 2 <= r_T <= MAX_CLASSES:
         need = "two are needed" if r_T < 2 else f"the limit is {MAX_CLASSES:,} classes"
         raise InputError(f"{has}; {need}" + (" (see --target)" if in_X else ""))
-    if not chosen and is_measurement(y):
+    if not chosen and r_T > 3 and is_measurement(y):
         cure = "name the class with --target" if in_X else "--categorical y keeps it"
         raise InputError(f"{has}, so it looks like a measurement or an id; {cure}")
 
 
-def _refuse_y_in_X(name: str, column: Keyed, labels: Table, y: Keyed) -> None:
+def _refuse_y_in_X(name: str, column: Keyed, target: str, y: Keyed) -> None:
     """In a few rows a predictor may equal y by chance, so there its name must show it."""
-    if name == labels.names[0] or CLASS_NAME.fullmatch(name):  # y may be it, recoded
+    if name == target or CLASS_NAME.fullmatch(name):  # y may be it, recoded
         same = column_of(column.cells()).codes == column_of(y.cells()).codes
     else:
         pairs = zip(column.codes, y.codes)
@@ -230,16 +232,15 @@ def _counted(
     schema: Schema, readings: list[Reading], columns: list[Keyed], y: Sequence[int]
 ) -> Schema:
     """The schema, with each predictor's levels and counts."""
-    sizes = [n for _, n in sorted(Counter(y).items())]
-    counter, codings, counts = ClassCounter(y, sizes), [], []
-    known: dict[Any, tuple[Coding, Sequence[int]]] = {}  # as in `_read`
+    by_class, codings, counts = ClassCounter(y), [], []
+    known: dict[Any, tuple[Coding, Any]] = {}  # as in `_read`
     pairs = track(zip(readings, columns), "counting: column", len(columns))
     for reading, column in pairs:
-        entry = None if reading.measured else (reading, tuple(column.values))
-        if entry is None or entry not in known:
+        entry = None if reading.measured else (reading, column.values)
+        if entry is None or (found := known.get(entry)) is None:
             coding = learn_coding(reading, column, y)
-            known[entry] = coding, coding.codes(column.values)
-        coding, codes = known[entry]
-        codings.append(coding)
-        counts.append(counter.counts(column, codes, len(coding.levels)))
-    return replace(schema, class_counts=sizes, codings=codings, counts=counts)
+            count = by_class.counter(coding.codes(column.values), len(coding.levels))
+            found = known[entry] = coding, count
+        codings.append(found[0])
+        counts.append(found[1](column.codes))
+    return replace(schema, class_counts=by_class.sizes, codings=codings, counts=counts)

@@ -75,7 +75,10 @@ def _other_unit(c: Seen) -> list[str]:
     if CURRENCY.fullmatch(unit) or not counts:
         return []
     having = [text for text in units if units[text]]
-    return having if len(having) <= len(without) else list(without)
+    alone = (
+        len(having) == 1 and not c.reading.unit
+    )  # which shows nothing that all share
+    return having if alone or len(having) <= len(without) else list(without)
 
 
 def _either_way(c: Seen) -> list[str]:
@@ -142,7 +145,7 @@ _STRAY = "; correct it, or use {na} for a gap or --categorical {column} for cate
 _MARK = "may have a thousands mark; save it without, or use --numeric {column} if not"
 _ENCODING = "save both files in one encoding, and give --encoding unless it is UTF-8"
 _UNKNOWN = "is not in training, nor is any other value there; training has {known}. "
-_ALIKE = "Write them alike; or use --numeric {column} for measurements, or --ignore"
+_ALIKE = "Write them alike, or name a predictor in --ignore (in --numeric, if measured)"
 DOUBTS = [
     Doubt(_na_among_codes, STOP, _NA_CODE),
     Doubt(_outside_levels, STOP, "is not one of its --levels; add it, or use {na}"),
@@ -171,7 +174,8 @@ def settle(seen: Seen, name: str, column: Column[str]) -> dict[str, str]:
             )
             cause = doubt.message.format(
                 column=shlex.quote(_listed([name])),
-                na="--na=" + shlex.quote(_listed(texts[:5])),
+                na="--na="
+                + shlex.quote(_listed(texts if len(texts) < 6 else texts[:1])),
                 levels=shlex.quote(f"{name}={_listed([*levels, texts[0]])}"),
                 known=quoted(levels, 3),
             )

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..messages import InputError
 from .cells import GAP, amount, are_tidy, bare, number, tidy_name
@@ -47,9 +48,17 @@ class Layout:
             if sorted(cells) == sorted(names):
                 cause = "the header again, in another order; give all parts one order"
                 raise InputError(f"{source}, line {record.line}: {cause}")
-        if _is_rule(record):
+        if _is_rule(record) or (
+            record.line == self.start + 1 and self._underlines(record)
+        ):
             return "a rule of dashes"
         return "a comment" if _is_comment(record, self.width) else None
+
+    def _underlines(self, record: Record) -> bool:
+        """Short dashes, which elsewhere are gaps: one for each letter, or only a few."""
+        if record.cells == ["-" * len(name) for name in self.names]:
+            return self.width > 1 and _mostly_numbers(self.first_cells)
+        return {*record.cells} == {"-", ""} and 2 * len(record.filled()) < self.width
 
     def may_be_footer(self, record: Record, last_row: int) -> bool:
         """Whether this is a total, or prose. A row that was cut short is neither."""
@@ -96,7 +105,9 @@ def find_layout(
     width = _usual_width(uncommented or sample)
     rows = [record for record in sample if not _is_comment(record, width)] or sample
     # NumPy writes its header as a comment. Between blanks, the # is a cell too many.
-    top = [_without_hash(record, width) for record in sample[: 1000 if titles else 1]]
+    top = [
+        _without_hash(record, width) for record in (sample if titles else sample[:1])
+    ]
     if like and like.named and header is not False and (head := _match(top, like)):
         first, header = head, True
     else:
@@ -174,10 +185,12 @@ def _below_titles(rows: Sequence[Record]) -> int:
 
 def _match(top: Sequence[Record], like: Heading) -> Record | None:
     """The early record that holds the most of the training names."""
-    scores = [
-        sum(like.find(tidy_name(cell)) is not None for cell in record.cells[:50])
-        for record in top[:50]
-    ]
+    scores = []
+    for record in top:
+        names = map(tidy_name, record.cells[:50])
+        scores.append(sum(like.find(name) is not None for name in names))
+        if scores[-1] > max(1, min(50, len(like.names)) / 2):
+            break
     return top[scores.index(max(scores))] if max(scores) else None
 
 
@@ -209,8 +222,8 @@ def _is_data(
         return False
     if 4 * below.count(line) < len(below):  # perhaps the header of a joined file
         below = [row for row in below if row != line]
-    votes = Counter[str]()
-    for j in {*range(len(line))[:50], *range(len(line))[-50:]}:
+    votes, new = Counter[str](), []
+    for j in sorted({*range(len(line))[:50], *range(len(line))[-50:]}):
         column = {x.casefold() for x in map(bare, {row[j] for row in below})}
         column = {x for x in column if not GAP.fullmatch(x) and x not in na}
         word = bare(line[j]).casefold()
@@ -220,10 +233,15 @@ def _is_data(
             return False
         if _mostly_numbers(column) and _mostly_numbers([word.lstrip("<>")]):
             votes["number"] += 1
+            if word.isdecimal() and len(word) < 9 and word not in column:
+                new.append(int(word))
         elif word in column:
             votes["like"] += len(column) > 1  # a check box holds only its own name
         else:
             votes["word over numbers" if _mostly_numbers(column) else "unlike"] += 1
+    steps = {b - a for a, b in pairwise(new[:20])}
+    if len(new) > 2 and len(steps) == 1 and min(steps) > 0 and len(below) > 10:
+        return False  # years or wavelengths
     if (expected or votes["number"]) and not votes["word over numbers"]:
         return True
     return 2 * (votes["number"] + votes["like"]) > votes.total()

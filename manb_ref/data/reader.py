@@ -20,6 +20,7 @@ from .table import Heading, Table
 from .text import Lines, Text, open_text
 
 SAMPLE_LINES = 1000  # from which the layout is found
+_SAMPLE_SIZE = 200_000  # characters
 _BATCH = 100  # lines that are offered to the store at once
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "blanks": BLANKS, "space": BLANKS}
 
@@ -101,14 +102,18 @@ def parse(
 
 
 def _sample(lines: Lines) -> list[tuple[int, str]]:
-    """The first lines, from one that is not blank; fewer if they are long."""
+    """The first lines, from one that is not blank; fewer if long, but at least four.
+
+    Comments count only by their length.
+    """
     sample: list[tuple[int, str]] = []
     size = 0
     for number, line in lines:
         if sample or line.strip():
             sample.append((number, line))
-            size += min(len(line), 50_000)  # so at least four long lines
-        if len(sample) >= SAMPLE_LINES or size >= 200_000:
+            weight = max(len(line), _SAMPLE_SIZE // SAMPLE_LINES)
+            size += min(len(line) if line[0] == "#" else weight, _SAMPLE_SIZE // 4)
+        if size >= _SAMPLE_SIZE:
             break
     return sample
 

@@ -67,9 +67,9 @@ class _Growing:
     def extend(self, cells: Sequence[str]) -> None:
         if cells and not self.pieces:
             # itemgetter is the quickest look-up, but needs two keys to give a tuple.
-            codes = itemgetter(cells[0], *cells)(self.index)[1:]
+            codes = itemgetter(*cells, cells[0])(self.index)
             if len(self.index) <= 256:
-                self.codes += bytes(codes)
+                self.codes += bytes(codes)[:-1]
                 return
             cells = [*map(list(self.index).__getitem__, self.codes), *cells]
             self.index.clear()

@@ -32,7 +32,7 @@ def refusals(folder):
         "100,000 ids under lr": (
             open,
             rows(lambda k: f"p{k},{k % 2}"),
-            ["--model", "lr"],
+            ["--model", "lr", "--categorical", "x"],
         ),
     }
     for name, (opener, pieces, options) in inputs.items():

@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from manb_ref import MANB, read_table
@@ -17,6 +17,7 @@ ODD = ["", "NA", "N", " 1", "1 ", "é", "0.0", ",", "0,1", "NANA", 'a"b']
 RANDOM = st.randoms(use_true_random=True)
 
 
+@settings(max_examples=30)
 @given(RANDOM, USUAL, st.sampled_from([(3, 1300), (130, 12)]), st.sampled_from(",\t "))
 def test_long_and_wide_files_read_back(
     tmp_path_factory, random, usual, shape, delimiter

@@ -125,7 +125,9 @@ def test_a_class_that_is_a_measurement_stops_unless_it_is_named(run, write):
 
 
 def test_dosages_in_the_test_file_alone_are_used(run):
-    assert "unseen in training" not in (summary := run("dosages/train.raw dosages/test.raw").err)
+    assert "unseen in training" not in (
+        summary := run("dosages/train.raw dosages/test.raw").err
+    )
     assert "rounded" in summary
 
 

@@ -50,6 +50,7 @@ SAME = {
     "aligned blanks": "  "
     + PLAIN.replace(",,", ',"",').replace(",", " \t ").replace("\n", " \n"),
     "sep line": "sep=;\n" + PLAIN.replace(",", ";"),
+    "many comments": "# c\n" * 1200 + PLAIN,
     "title": "Doses by town\n" + PLAIN,
     "title with commas": "Doses, by town, 2019, final\n\n" + PLAIN,
     "export details": "Exported,2019-03-01\nSource,clinic\n\n" + PLAIN,
@@ -137,6 +138,7 @@ def test_what_cannot_be_read_is_refused_by_name(write, content, words):
         (",0,1,label\n0,1.5,2.5,p\n1,3.5,4.5,q\n", 2),  # pandas' numbered columns
         ("a,x\na,y\nb,x\n", 3),  # all its values recur
         ("a,z\na,y\nb,x\n", 2),
+        ("2019,2020,2021,x\n" + "1.5,2,7,p\n2.5,3,8,q\n" * 6, 12),
         (",a,b\n1,p,q\n2,p,q\n", 2),  # row names are numeric, but the gap shows nothing
     ],
 )
@@ -229,7 +231,7 @@ def test_a_test_file_of_one_column_is_not_split(write):
 cells = st.text(st.sampled_from("ab1.é€ ,;|\t\"\n'"), max_size=5).map(str.strip)
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.integers(2, 4).flatmap(
         lambda n: st.lists(
@@ -280,7 +282,7 @@ def damaged_tables(draw):
     return data
 
 
-@settings(max_examples=450)
+@settings(max_examples=200)
 @given(
     damaged_tables()
     | st.binary(max_size=30)

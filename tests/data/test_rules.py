@@ -312,6 +312,7 @@ def test_a_contingency_table_stops(predict):
         (0, "# made on Monday, by us, in one, go\n"),
         (1, "----,------,---,-----\n"),
         (1, "-----+-----\n"),
+        (1, "-,,,\n"),
         (9, '# second batch, "late\n'),
         (9, "# second batch,,,\n"),
         (9, "\ufeffdose,colour,snp,class\n"),
@@ -372,3 +373,9 @@ def test_y_is_refused_inside_x_and_as_a_measurement(clean):
         MANB().fit([row[1:] for row in rows], doses)
     model = MANB(categorical="y").fit([row[1:] for row in rows], doses)
     assert model.classes_ == sorted(set(doses))
+
+
+def test_a_column_named_class_needs_no_naming_beside_a_measurement(clean, predict):
+    backwards = ([row[::-1] for row in x] for x in clean)
+    twin = predict(*clean).column("P(yes)")
+    assert predict(*backwards).column("P(yes)") == pytest.approx(twin)
