@@ -159,7 +159,8 @@ class _Body:
 
     def _add(self, record: Record) -> None:
         layout, cells = self.layout, record.cells
-        if len(cells) != layout.width or not cells[-1] or layout.is_suspect(cells[0]):
+        complete = len(cells) == layout.width and cells[-1]
+        if not complete or not self.lines or layout.is_suspect(cells[0]):
             if kind := layout.kind(record, self.source):
                 if kind == "the header again":
                     self.skip_held("a title")

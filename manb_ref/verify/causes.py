@@ -112,7 +112,7 @@ def _likely_r(problem: Problem) -> range:
 
 
 def _likely_gaps(problem: Problem) -> list[str]:
-    marks = {"0", "-1", "9", "99", "999", "none", "unknown", "missing", "nil"}
+    marks = {"0", "-1", "9", "99", "999", "none", "None", "unknown", "missing", "nil"}
     return sorted(marks.intersection(x for own in problem.levels.values() for x in own))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
-from ..messages import collecting
+from ..messages import collecting, quoted
 from ..models.fit import winner
 from ..models.hybrid import HybridFit
 from ..models.manb import EXPECTED_ARCS, ManbFit
@@ -109,9 +109,11 @@ def _as_right(
 ) -> Iterator[tuple[str, Problem, Sequence[str]]]:
     """Other answers that the papers or the layout allow, and the keys that show them."""
     fit, classes = problem.fit, list(problem.fit.schema.classes)
-    if not theirs.headed and classes != sorted(classes):
-        caveat = "with no heading, its classes are taken to be sorted as text"
-        yield caveat, in_order(problem, sorted(classes)), FINAL
+    as_in_r = sorted(classes, key=lambda label: (label.lower(), label.swapcase()))
+    for order in () if theirs.headed else (sorted(classes), as_in_r):
+        if order != classes:
+            caveat = f"with no heading, its classes are taken as {quoted(order)}"
+            yield caveat, in_order(problem, order), FINAL
     if not isinstance(fit, HybridFit):
         return
     if fit.pseudo_counts:

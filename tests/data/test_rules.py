@@ -346,7 +346,7 @@ def test_two_encodings_stop(clean, changed, as_text, write):
 
     assert predicted("cp1252", "cp1252") == predicted("utf-8", "utf-16")
     for encodings in ("cp1252", "utf-8"), ("utf-8", "cp1252"):
-        with pytest.raises(InputError, match="in 'colour' .* --encoding"):
+        with pytest.raises(InputError, match=r"in 'colour' .* --encoding"):
             predicted(*encodings)
 
 

@@ -3,7 +3,8 @@ import sys
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
-train, test = (pd.read_csv(path, na_values="?") for path in sys.argv[1:])
+paths = sys.argv[1:]
+train, test = (pd.read_csv(x, na_values="?", keep_default_na=False) for x in paths)
 y = train.pop("class")
 X = pd.get_dummies(train, drop_first=True)
 X_test = pd.get_dummies(test).reindex(columns=X.columns, fill_value=0)

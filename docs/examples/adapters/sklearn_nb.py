@@ -4,7 +4,7 @@ import pandas as pd
 from sklearn.naive_bayes import CategoricalNB
 from sklearn.preprocessing import OrdinalEncoder
 
-train, test = (pd.read_csv(path, dtype=str) for path in sys.argv[1:])
+train, test = (pd.read_csv(x, dtype=str, na_filter=False) for x in sys.argv[1:])
 y = train.pop("class")
 coder = OrdinalEncoder().fit(train)
 model = CategoricalNB().fit(coder.transform(train), y)
