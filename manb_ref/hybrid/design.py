@@ -71,6 +71,8 @@ def feature(i: int, values: Values, numeric: bool) -> Feature:
     # Far from 0, as timestamps are, the intercept would cancel all digits of a term.
     mean = math.fsum(observed) / len(observed)
     origin = mean if abs(mean) > 1e4 * (max(observed) - min(observed)) else 0
+    if abs(origin) >= 2**53:  # such values are ints, and a float would round them
+        origin = int(origin)
     offset = math.fsum(value - origin for value in observed) / len(observed)
     return Feature(i, None, [offset], origin)
 

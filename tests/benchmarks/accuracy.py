@@ -18,7 +18,7 @@ from speed import ROOT, SNPS, files
 
 sys.path.insert(0, str(ROOT))
 from manb_ref import MANB, read_table
-from manb_ref.verify._tolerance import manb_tolerance
+from manb_ref.verify import check
 
 ROWS = 20
 
@@ -61,7 +61,9 @@ def main(folder):
     warnings.simplefilter("ignore")
     train, test = files(folder, "full")
     model = MANB(arc_prior=f"20/{SNPS}").fit(table := read_table(train))
-    ours = model.predict_log_proba(read_table(test, like=table))[:ROWS]
+    rows = read_table(test, like=table)
+    ours = model.predict_log_proba(rows)
+    allowed = check(model, rows, model.predict_proba(rows))["tolerance"]["arithmetic"]
     top = {line.predictor for line in model.rank()[: simulate.PLANTED]}
     found = len(top & {f"rs{i}" for i in simulate.planted(SNPS)})
     print(f"planted SNPs in the top {simulate.PLANTED}: {found}")
@@ -82,7 +84,6 @@ def main(folder):
         errors += [abs(float((j / sum(joints)).ln()) - v) for j, v in zip(joints, ln_p)]
         sums = [np.log(np.array(row, float)).cumsum()[-1] for row in factors]
         running += [abs(s - float(p.ln())) for s, p in zip(sums, likelihoods)]
-    allowed = manb_tolerance(len(data), SNPS)
     print(f"largest error in ln P(t | x), on {ROWS} rows: {max(errors):.1e}")
     print(f"largest error of a running sum in Eq. 2': {max(running):.1e}")
     print(f"allowed: {allowed:.1e}")

@@ -19,7 +19,9 @@ cat(jsonlite::toJSON(list(counts = counts, conditional_estimate = estimates, cla
 
 
 @pytest.mark.parametrize(("added", "agree"), [(1, True), (1.1, False)])
-def test_a_trace_that_jsonlite_wrote_from_data_frames(files, write, check, added, agree):
+def test_a_trace_that_jsonlite_wrote_from_data_frames(
+    files, write, check, added, agree
+):
     train = sample(60, levels=[["AA", "Aa", "aa"], "012", "pq"])
     paths = files(train, train[:2])
     command = "Rscript", write(TRACE % added, "trace.R"), paths[0]
@@ -40,6 +42,8 @@ cat(jsonlite::toJSON(digits = NA, list(
 
 def test_glms_coefficients_against_its_own_references(files, write, check):
     paths = files(sample(90, "ab"), sample(2, "ab"))
-    text = subprocess.check_output(["Rscript", write(GLM, "glm.R"), paths[0]], text=True)
+    text = subprocess.check_output(
+        ["Rscript", write(GLM, "glm.R"), paths[0]], text=True
+    )
     report = check(paths, text, "--model", "lr")
     assert (report["agree"], "coefficients" in report["largest_errors"]) == (True, True)
