@@ -7,6 +7,7 @@ A writer is made before the work starts, so that a refusal costs no time.
 import hashlib
 import json
 import os
+import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
@@ -44,13 +45,15 @@ def file_writer(
 
     `ours` says whether a file that is already there is an earlier result of `option`.
     """
-    if not isinstance(path, str | os.PathLike) or path in ("", "-"):
+    named = os.fspath(path) if isinstance(path, str | os.PathLike) else ""
+    if os.path.basename(named) in ("", "-", ".", ".."):
         raise InputError(f"{option} takes the path of a file, not {quote(path)}")
-    path, file = Path(path), identity(path)
-    if file and file in inputs and path.is_file():
+    # What is checked must be what is written, even through a folder that is absent.
+    path = Path(named if os.path.exists(named) else os.path.realpath(named))
+    if (file := identity(path)) and file in inputs and path.is_file():
         raise InputError(f"{option} would overwrite the input {path}; name another")
-    for stream in (1, 2):  # opened anew, a redirected /dev/stdout would lose its place
-        if file and file == identity(stream):
+    for stream in 1, 2, *map(int, re.findall(r"/fd/(\d{1,9})$", named)):
+        if file and file == identity(stream):  # opened anew, it would lose its place
             return lambda text: _write(os.dup(stream), text)
     if file and not path.is_file() and not path.is_dir():  # a pipe or a device
         return lambda text: _write(path, text)
@@ -76,6 +79,7 @@ def folder_writer(
 
     A table does not show who wrote it, so a hidden file keeps the digest of each.
     """
+    folder = os.path.realpath(folder)
     record, digests = Path(folder, f".manb_ref{option[1:]}"), {}
     with suppress(OSError, ValueError, TypeError):
         digests = dict(json.loads(record.read_bytes()))

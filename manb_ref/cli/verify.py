@@ -164,9 +164,9 @@ def _from_the_suite(args: Namespace) -> Result:
 
 
 def _is_an_export(path: Path) -> bool:
-    start = suite.exported([]).partition("\n")[0].encode() + b"\n"
+    first, _, last = suite.exported([]).encode().splitlines(keepends=True)
     with path.open("rb") as file:
-        return file.read(len(start)) == start
+        return file.read(len(first)) == first and file.read().endswith(b"\n" + last)
 
 
 def _answers_in(path: str) -> suite.Answerer:

@@ -70,7 +70,8 @@ def evaluate(
         repeats = 100 if folds is None else 1
     repeats, table = whole("--repeats", repeats, 1, 10**6), as_table(X)
     if keep := predictions is not None:
-        write = file_writer("--predictions", predictions, is_predictions, [table.file])
+        ours = partial(is_predictions, given=table)
+        write = file_writer("--predictions", predictions, ours, [table.file])
     models = _with_data(
         settings, table, None if y is None else as_labels(y, len(table))
     )

@@ -2,10 +2,13 @@
 
 import csv
 import math
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..data.dataset import Dataset
+from ..data.table import Table
 from ..messages import InputError, quote
 from ..models.fit import winner
 from ..text import defused
@@ -20,13 +23,19 @@ def heading(data: Dataset) -> list[str]:
     return names
 
 
-def is_predictions(path: Path) -> bool:
-    """Whether the file has such a heading, with no column added."""
-    with path.open(encoding="utf-8", errors="replace") as file:
-        names = next(csv.reader([file.readline(100_000)]))
-    others = [name for name in names if not name.startswith("P(")]
-    fixed = others[:3] + others[-2:] == ["model", "split", "row", "actual", "predicted"]
-    return fixed and len(others) <= 6 and names[-1].startswith("P(")
+def is_predictions(path: Path, given: Table) -> bool:
+    """Whether the file has such lines, with none added and no column added.
+
+    The `given` table may be this very file, through a pipe.
+    """
+    with path.open(encoding="utf-8", errors="replace", newline="") as file:
+        rows = csv.reader(file)
+        with suppress(csv.Error):
+            names = next(rows)
+            layout = r"model,split,row,([^,]*,)?actual,predicted,P\(.*\)"
+            if re.fullmatch(layout, ",".join(names)) and tuple(names) != given.names:
+                return all(len(x) == len(names) and x[1].isdecimal() for x in rows)
+    return False
 
 
 def lines(data: Dataset, outcomes: Sequence[Outcome]) -> Iterator[list[object]]:

@@ -8,7 +8,7 @@ from operator import getitem
 from ..manb.algorithm import Rows, count, gaps_last
 from ..manb.estimates import conditional_estimate
 from .boundary import METHODS, papers_tests, plans, search
-from .design import at_origin, design, query_rows
+from .design import design, query_rows
 from .information import normalised_mutual_information
 from .linear import Matrix, Vector
 from .logistic import fit_logistic
@@ -70,7 +70,7 @@ def classify(
 
     # Each part is fitted alone.
     lr = design(sample, lr_part)
-    fit = fit_logistic(*lr.matrices(), ridge, origin=lr.origin())
+    fit = fit_logistic(*lr.matrices(), ridge)
     _, N_ijk = count(rows, labels, r, r_T)
     estimates = [conditional_estimate(N_ijk[i], smoothing=smoothing) for i in nb_part]
 
@@ -80,7 +80,7 @@ def classify(
     ]
     f = query_rows(lr.features, fit, columns, len(queries))
     e = [[x[i] for i in nb_part] for x in gaps_last(queries, r)]
-    ln_p = ln_predict(at_origin(fit), estimates, f, e)
+    ln_p = ln_predict(fit.coefficients, estimates, f, e)
     return [[math.exp(value) for value in row] for row in ln_p]
 
 

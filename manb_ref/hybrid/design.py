@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
 
-from .linear import Matrix, Vector, dot
+from .linear import Vector, dot
 from .logistic import LogisticFit
 from .sample import Sample, Values
 
@@ -126,9 +126,3 @@ def repaired(x: list[float], repairs: Sequence[Repair]) -> list[float]:
         if abs(breach) > 1e-9:  # else only rounding
             x = [x_a - breach * u_a for x_a, u_a in zip(x, u)]
     return x
-
-
-def at_origin(fit: LogisticFit) -> Matrix:
-    """The coefficients that go with design rows."""
-    pairs = zip(fit.intercepts_at_origin, fit.coefficients)
-    return [[intercept, *beta[1:]] for intercept, beta in pairs]

@@ -6,7 +6,7 @@ count in each class.
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from operator import mul
 from statistics import median_low
@@ -42,7 +42,6 @@ class LogisticFit:
     converged: bool
     separation: str | None  # "full" or "partial", if the fit was left without a maximum
     redundant: list[int]  # columns of X
-    intercepts_at_origin: list[float] = field(default_factory=list, compare=False)
     pseudo_counts: bool = False
     # For each redundant column, the v with v . (1, x) = 0 in every row x of X.
     relations: list[list[float]] = field(default_factory=list, compare=False)
@@ -67,10 +66,9 @@ class Standardised:
         scales = [self.scales[a] for a in self.kept]
         return Problem(self.Z, Y, [0.0, *(ridge / s / s for s in scales)])
 
-    def conversion(self, origin: Vector = ()) -> Matrix:
+    def conversion(self) -> Matrix:
         """Row a, times a class's coefficients for Z, is its coefficient a for X."""
-        origin = origin or [0.0] * len(self.scales)
-        shifts = [-(origin[a] + self.centres[a]) / self.scales[a] for a in self.kept]
+        shifts = [-self.centres[a] / self.scales[a] for a in self.kept]
         slopes = [
             [0.0, *(1 / scale if k == a else 0.0 for k in self.kept)]
             for a, scale in enumerate(self.scales)
@@ -113,9 +111,7 @@ def irls_step(
     return converted(S.conversion(), moved(start, delta)), decrement
 
 
-def fit_logistic(
-    X: Matrix, Y: Matrix, ridge: float | None = 0.0, *, origin: Vector = ()
-) -> LogisticFit:
+def fit_logistic(X: Matrix, Y: Matrix, ridge: float | None = 0.0) -> LogisticFit:
     r"""IRLS: The maximum-likelihood fit.
 
     $$
@@ -126,8 +122,7 @@ def fit_logistic(
     Start at 0 and take IRLS steps, halving any that lowers the objective, until the
     decrement is below $10^{-10}$ or 50 are done. Columns are centred and scaled
     inside, and reported in their own units. Without a ridge, a column that earlier
-    ones span, to about five digits, is dropped. If the columns of `X` are measured
-    from some `origin`, the coefficients are for them measured from 0.
+    ones span, to about five digits, is dropped.
 
     If some classes can be told apart perfectly, the best coefficients are infinite.
     The fit then reports `separation`, and its probabilities are still finite. With
@@ -140,56 +135,47 @@ def fit_logistic(
     >>> [round(math.exp(b), 6) for b in fit.coefficients[0]]
     [0.333333, 6.0]
     """
-    return report(attempts(X, Y, ridge), origin)
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """An estimate, with the problem that it is for."""
-
-    S: Standardised
-    Y: Matrix  # the real cases
-    problem: Problem
-    estimate: Estimate
-
-
-def attempts(X: Matrix, Y: Matrix, ridge: float | None) -> Iterator[Attempt]:
-    """Each estimate on the way to the fit, which is the last."""
     S = without_redundant_columns(standardised(X), ridge)
+    [(problem, estimate)] = deque(estimates(S, Y, ridge), maxlen=1)  # the last
+    return report(S, Y, problem, estimate)
+
+
+def estimates(
+    S: Standardised, Y: Matrix, ridge: float | None
+) -> Iterator[tuple[Problem, Estimate]]:
+    """IRLS on the cases; then, if they have no maximum and no ridge, on pseudo-counts."""
     problem = S.problem(Y, ridge or 0.0)
     if ridge is None:
-        if not one_column_separates(problem):
-            for estimate in irls(problem):
-                yield Attempt(S, Y, problem, estimate)
-                if groups_separate(problem, estimate.delta):
-                    break
-                if estimate.settled and not runs_away(problem, estimate):
-                    return  # at the maximum
+        for estimate in () if one_column_separates(problem) else irls(problem):
+            yield problem, estimate
+            if groups_separate(problem, estimate.delta):
+                break
+            if estimate.settled and not runs_away(problem, estimate):
+                return  # at the maximum
         problem = replace(problem, Y=pseudo_counts(Y, len(S.Z.columns)))
     for estimate in irls(problem):
-        yield Attempt(S, Y, problem, estimate)
+        yield problem, estimate
 
 
-def report(way: Iterable[Attempt], origin: Vector) -> LogisticFit:
-    """The last attempt, in the units of X."""
-    [last] = deque(way, maxlen=1)
-    S, estimate, smoothed = last.S, last.estimate, last.problem.Y is not last.Y
-    runaway, separation = runs_away(last.problem, estimate), None
-    if runaway and not smoothed and not any(last.problem.ridge):
-        separation = "full" if all_cases_right(last.Y, estimate.ln_p) else "partial"
-    T = S.conversion(origin)
+def report(
+    S: Standardised, Y: Matrix, problem: Problem, estimate: Estimate
+) -> LogisticFit:
+    """An estimate in the units of X. Y is the real cases."""
+    smoothed, T = problem.Y != Y, S.conversion()
+    runaway, separation = runs_away(problem, estimate), None
+    if runaway and not smoothed and not any(problem.ridge):
+        separation = "full" if all_cases_right(Y, estimate.ln_p) else "partial"
     return LogisticFit(
         coefficients=converted(T, estimate.beta),
         standard_errors=[
             [None if separation else standard_error(estimate.L, j, t) for t in T]
             for j in range(len(estimate.beta))
         ],
-        deviance=-2 * ln_likelihood(last.Y, estimate.ln_p),
+        deviance=-2 * ln_likelihood(Y, estimate.ln_p),
         steps=estimate.steps,
         converged=estimate.settled and not runaway,
         separation=separation,
         redundant=list(S.relations),
-        intercepts_at_origin=[b[0] for b in converted(S.conversion(), estimate.beta)],
         pseudo_counts=smoothed,
         relations=list(S.relations.values()),
     )

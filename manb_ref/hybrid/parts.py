@@ -33,7 +33,7 @@ def partition(
 
     Of the most dependent pair, the one that is more dependent on some third feature
     moves. The result is the LR part, the NB part and the moves. The comments are the
-    slide's line numbers; values within $10^{-12}$ are equal.
+    slide's line numbers, and line 1 is `boundary_union`. Values within $10^{-12}$ are equal.
 
     !!! warning "Differs from the printed slides"
         Lines 6 and 7 exclude both $X_i$ and $X_j$. On a tie at lines 8 and 10 the

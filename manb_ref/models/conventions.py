@@ -77,7 +77,7 @@ def _logistic(fit: HybridFit) -> Lines:
     if isinstance(settings, HybridSettings):
         rule = f"Algorithm 1 at norMI >= {settings.threshold}; on a tie the later column moves"
         yield "partition", rule if settings.lr_part is None else "as given"
-    if fit.pseudo_counts:
+    if fit.logistic.pseudo_counts:
         yield "LR penalty", "Clogg's pseudo-counts, since the likelihood has no maximum"
     else:
         yield "LR penalty", f"ridge {settings.ridge}" if settings.ridge else "none"

@@ -1,16 +1,25 @@
 """The hybrid's steps on a `Dataset`. Logistic regression is the same, with no NB part."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
+from operator import add
 
 from ..data.dataset import Dataset
 from ..data.queries import Queries
 from ..data.schema import Schema
 from ..hybrid.algorithm import ln_predict, nor_mi
-from ..hybrid.design import Design, Feature, at_origin, design, query_rows
+from ..hybrid.design import Design, Feature, design, query_rows
 from ..hybrid.linear import Matrix
-from ..hybrid.logistic import LogisticFit, attempts, report
+from ..hybrid.logistic import (
+    LogisticFit,
+    converted,
+    estimates,
+    report,
+    standardised,
+    without_redundant_columns,
+)
 from ..hybrid.parts import Move, partition
 from ..hybrid.sample import Sample
 from ..manb.estimates import conditional_estimate
@@ -47,17 +56,9 @@ class HybridFit(Fit):
     features: Sequence[Feature]  # of the LR part
     terms: list[str]
     rows: int  # on which it was fitted
-    logistic: LogisticFit
+    logistic: LogisticFit  # for features measured from 0
+    beta: Matrix  # for design rows, in which they are measured from their origins
     estimates: Sequence[list[list[float]]]  # of the NB part
-
-    @property
-    def pseudo_counts(self) -> bool:
-        return self.logistic.pseudo_counts
-
-    @property
-    def beta(self) -> Matrix:
-        """The coefficients that go with design rows."""
-        return at_origin(self.logistic)
 
     def design_rows(self, queries: Queries) -> Iterator[list[float]]:
         columns = [
@@ -80,8 +81,11 @@ def train_hybrid(
     terms = term_names(schema, lr)
     X, Y = lr.matrices()
     refuse_a_lost_class(schema, Y)
-    steps = track(attempts(X, Y, settings.ridge), "logistic fit: step")
-    logistic = report(steps, lr.origin())
+    S = without_redundant_columns(standardised(X), settings.ridge)
+    steps = track(estimates(S, Y, settings.ridge), "logistic fit: step")
+    [(problem, last)] = deque(steps, maxlen=1)
+    from_zero = replace(S, centres=list(map(add, S.centres, lr.origin())))
+    logistic = report(from_zero, Y, problem, last)
     warn(logistic, terms, settings.ridge)
     smoothing = float(settings.smoothing) if isinstance(settings, HybridSettings) else 1
     return HybridFit(
@@ -93,6 +97,7 @@ def train_hybrid(
         terms=terms,
         rows=sum(map(sum, Y)),
         logistic=logistic,
+        beta=converted(S.conversion(), last.beta),
         estimates=[
             conditional_estimate(schema.N_ijk(i), smoothing=smoothing) for i in parts.nb
         ],

@@ -34,7 +34,7 @@ def as_probability(option: str, value: object) -> Fraction:
 
 def as_class_prior(option: str, value: Any) -> str | dict[str, Fraction]:
     """The name of a rule, or each class's probability by its text."""
-    if isinstance(value, Mapping):
+    if hasattr(value, "items"):  # a mapping, or a Series
         pairs = [(text_of(label), p) for label, p in value.items()]
     elif isinstance(value, str) and value in ("add-one", "frequency"):
         return value

@@ -120,7 +120,7 @@ def _is_unsettled(trial: Trial) -> bool:
     """Whether it is the paper's separated fit, but for rows on which such fits differ."""
     problem, fit = trial.problem, trial.problem.fit
     if not isinstance(fit, HybridFit) or not (
-        fit.pseudo_counts or fit.logistic.separation
+        fit.logistic.pseudo_counts or fit.logistic.separation
     ):
         return False
     with collecting():

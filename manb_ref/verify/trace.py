@@ -138,7 +138,7 @@ def _logistic(fit: HybridFit, queries: Queries | None) -> Values:
             "steps": logistic.steps,
             "converged": logistic.converged,
             "separation": logistic.separation,
-            "pseudo_counts": fit.pseudo_counts,
+            "pseudo_counts": fit.logistic.pseudo_counts,
             "redundant": [fit.terms[a + 1] for a in logistic.redundant],
         },
         "coefficients": {

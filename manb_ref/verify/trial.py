@@ -116,7 +116,7 @@ def _as_right(
             yield caveat, in_order(problem, order), FINAL
     if not isinstance(fit, HybridFit):
         return
-    if fit.pseudo_counts:
+    if fit.logistic.pseudo_counts:
         caveat = (
             "this is the paper's separated fit, whose coefficients are not compared"
         )
@@ -217,7 +217,9 @@ def _shown(trial: Trial) -> dict[str, bool]:
     if isinstance(fit, HybridFit):
         shown["a ridge"] = bool(vars(fit.settings)["ridge"])
         shown["redundant columns"] = bool(fit.logistic.redundant)
-        shown["separated classes"] = bool(fit.logistic.separation or fit.pseudo_counts)
+        shown["separated classes"] = bool(
+            fit.logistic.separation or fit.logistic.pseudo_counts
+        )
         shown["a feature in the LR part"] = bool(fit.parts.lr)
     if fit.settings.name == "hybrid":
         shown["the search for a boundary"] = bool(trial.problem.searches)

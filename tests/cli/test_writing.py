@@ -43,6 +43,8 @@ def test_the_library_keeps_its_input(data):
     [
         "manb evaluate - --predictions data.csv < data.csv",
         "cat data.csv | manb evaluate - --predictions data.csv",
+        "manb evaluate data.csv --predictions absent/../data.csv",
+        "ln -s absent/../data.csv soft && manb evaluate data.csv --predictions soft",
         "ln data.csv hard && manb evaluate data.csv --predictions hard",
         "ln -s data.csv soft && manb evaluate data.csv --predictions soft",
     ],
@@ -59,7 +61,7 @@ def test_only_earlier_predictions_are_replaced(run, data):
         run("evaluate", data, "--repeats", repeats, "--predictions", out)
         assert len(out.read_text().splitlines()) == 1 + repeats
     annotated = out.read_text().replace("\n", ",my remark\n")
-    for text in ("precious", annotated):
+    for text in ("precious", annotated, out.read_text() + "my remark\n"):
         out.write_text(text)
         assert (
             "overwrite" in run("evaluate", data, *ENDLESS, "--predictions", out).error
@@ -74,6 +76,30 @@ def test_predictions_that_are_the_input_are_kept(run, data):
     assert "overwrite the input" in run("evaluate", out, *options).error
 
 
+@posix
+def test_predictions_that_come_through_a_pipe_are_kept(run, data):
+    run("evaluate", data, "--predictions", out := data.with_name("out.csv"))
+    before = out.read_text()
+    line = "cat out.csv | manb evaluate - --target actual --predictions out.csv"
+    assert (shell(line, data.parent).returncode, out.read_text()) == (2, before)
+
+
+@pytest.mark.parametrize("end", ["/", "/."])
+def test_a_file_that_is_named_like_a_folder_is_kept(run, data, end):
+    assert (
+        "path of a file" in run("evaluate", data, "--predictions", f"{data}{end}").error
+    )
+    assert "path of a file" in run("verify", "--export", f"{data}{end}").error
+    assert data.read_bytes() == SEVEN.read_bytes()
+
+
+@posix
+def test_a_descriptor_that_appends_does_so(data):
+    line = "manb evaluate data.csv --repeats 2 --predictions /dev/fd/3 3>> log"
+    assert shell(f"{line} && {line}", data.parent).returncode == 0
+    assert len(data.with_name("log").read_text().splitlines()) == 2 * (1 + 2)
+
+
 def test_a_failed_run_leaves_the_file_as_it_was(run, data):
     out = data.with_name("out.csv")
     run("evaluate", data, "--predictions", out)
@@ -85,7 +111,7 @@ def test_a_failed_run_leaves_the_file_as_it_was(run, data):
     assert sorted(os.listdir(out.parent)) == ["data.csv", "out.csv"]
 
 
-@pytest.mark.parametrize("name", ["absent/p.csv", "."])
+@pytest.mark.parametrize("name", ["absent/p.csv", ""])
 def test_an_unwritable_path_fails_before_the_work(run, tmp_path, name):
     error = run("evaluate", SEVEN, *ENDLESS, "--predictions", tmp_path / name).error
     assert f"cannot write {tmp_path / name}" in error
