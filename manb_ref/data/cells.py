@@ -12,19 +12,27 @@ from typing import Any, NamedTuple
 from ..messages import InputError, quote
 
 GAP = re.compile(
-    r"(?i)\?*|\.|--+|\.[/|][.\d]|\d[/|]\.|\\n|no[ _-]?call|na_[a-z]+_|-nan|nat"
+    r"(?i)\?*|\.|--+|[.?][/|][.?\d]|\d[/|]\.|\\n|no[ _-]?call|na_[a-z]+_|-nan|(?-i:NaT)"
     r"|[<(\[]?(na|n[/.]a|nan|null)[>)\]]?"
     r"|#n/?[avd]|#[¡¿]?[^\W\d]{3,}(/0)?[!?]|#{3,}|err:\d{3}"
 )
 INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\0\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
-CURRENCY = re.compile(r"(?i:[a-z]{0,2}\$|[¢-¥₠-₿\udc80\udca3-\udca5]|usd|eur|gbp|chf)")
+CURRENCY = re.compile(
+    r"(?i:[a-z]{0,2}\$|[¢-¥₠-₿\udc80\udca3-\udca5]|usd|eur|gbp|chf|kr)"
+)
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+DATE = re.compile(
+    rf"(?i)\d{{4}}[-/.]\d|\d+[-/.]\d+[-/.]\d|\d+:\d\d|.*\b{_MONTH}\W+\d|\d+{_MONTH}\d"
+)
 EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")  # 1,234
 
 _WRAPPED = re.compile(r"""[bu]?'(.*)'|[b=]?"(.*)"|[‘“](.*)[’”]""", re.S)
 _DECIMAL = re.compile(r"[-+−]?(?:\d++(?:\.\d*+|,\d++)?|[.,]\d++)(?:[eE][-+−]?\d++)?")
-_UNIT = r"[%‰]|/?(?:[^\W\d_]|[°\udc80-\udcff])[^\s\d,;:+-]*[23]?"
+# Straight after the digits, a unit has none of its own, or the code 12b7 would have one.
+_LETTER = r"/?(?:[^\W\d_]|[°×\udc80-\udcff])"
+_UNIT = rf"[%‰]|{_LETTER}[^\s\d,;:+-]*[23]?|(?<= )(?!(?i:{_MONTH})\b){_LETTER}.*"
 _AMOUNT = re.compile(
     rf"([-+]?) ?({CURRENCY.pattern})? ?(-?[.,]?\d(?:[\d.,' ]*\d)?)([eE][-+]?\d+)?"
     rf" ?({CURRENCY.pattern}|{_UNIT})?"
@@ -103,7 +111,7 @@ def amount(word: str) -> Amount | None:
     (Amount(value=-1234.5, unit='$'), Amount(value=1.5, unit='mg'))
     """
     word = re.sub("[−–\udc96]", "-", word).replace("’", "'")
-    word = re.sub(r"^\((.*[$£€.,].*)\)$", r"-\1", word)  # an accountant's minus
+    word = re.sub(r"^\((.*)\)$", r"-\1", word)  # an accountant's minus
     word = re.sub(r"(\.\d*|\d(?=.[-+]))[dD](?=[-+]?\d+$)", r"\1e", word)  # Fortran's D
     if not (found := _AMOUNT.fullmatch(word)):
         return None

@@ -49,6 +49,9 @@ class Reading:
     calls: bool = False  # so the numbers are rounded to 0, 1 or 2
     unit: str = ""  # the commonest
     proportions: bool = False  # whether the numbers are bare, and from -1 to 1
+    mark: str | None = (
+        None  # the decimal one, where the table does not go without saying
+    )
     shown: Mapping[Key, str] = field(default_factory=dict)  # a category's spelling
 
     def keys(self, cells: Sequence[Cell]) -> Sequence[Key]:
@@ -73,24 +76,26 @@ class Reading:
             cell = found.value
         if cell in self.gaps:
             return None
-        if self.calls and 0 <= cell <= 2:  # halves go to 1, whichever allele is counted
+        if (
+            self.calls and abs(cell - 1) < 1.5
+        ):  # halves go to 1, whichever allele counts
             return 0.0 if cell < 0.5 else 2.0 if cell > 1.5 else 1.0
         return cell
 
 
-def decimal_mark(texts: Sequence[str], table: Table) -> str | None:
-    """As the column shows it, or else its table; a comma between cells means a point."""
-    shown = decimal_marks("\n".join(texts)) or table.decimal_marks
+def decimal_mark(texts: Sequence[str], table: Table, known: str | None) -> str | None:
+    """As the column shows it, else as training's did, else as its table does."""
+    shown = decimal_marks("\n".join(texts)) or {*(known or table.decimal_marks)}
     if len(shown) == 1:
         return min(shown)
     return None if table.decimal_comma else "."
 
 
-def cells_of(texts: Sequence[str], table: Table) -> list[Cell]:
+def cells_of(texts: Sequence[str], table: Table, mark: str | None) -> list[Cell]:
     """Each text as a plain number or a bare word. One with a leading zero is a word."""
     joined = "\n".join(texts)
     if (table.decimal_comma or "," in joined) and EITHER_WAY.search(joined):
-        thousands = {".": ",", ",": "."}.get(decimal_mark(texts, table) or "", "")
+        thousands = {".": ",", ",": ".", None: ""}[decimal_mark(texts, table, mark)]
         ungrouped = partial(EITHER_WAY.sub, lambda m: m[0].replace(thousands, ""))
         texts = list(map(ungrouped, texts))
     if table.heading.na:
@@ -150,7 +155,7 @@ def _as_numbers(
     if not nines.isdisjoint(values):
         values = [value for value in values if value not in nines]
     low, high = min(values, default=0), max(values, default=0)
-    calls = role == "snp" and kind != "numeric" and 0 <= low <= high <= 2
+    calls = role == "snp" and kind != "numeric" and -0.1 < low <= high < 2.1
     detected = kind == "detect" and not calls and is_measured(values)
     measured = detected or kind == "numeric"
     others = words - marks - {x for x in amounts if amounts[x].unit in ("", unit)}
@@ -158,7 +163,9 @@ def _as_numbers(
         # A limit such as <0.01 sides with the numbers, and so does a second unit.
         strays = sum(not re.match(r"[<>≤≥~]", word) for word in others)
         strays -= sum(n for _, n in units.most_common(2)[1:])
-        if detected and strays > min(len(values), max(FEW, len(values) / 10)):
+        # Whole numbers that lie far apart, among many words, are codes.
+        codes = high - low > 100 * len(values) and not any(x % 1 for x in values)
+        if detected and strays > (max(FEW, len(values) / 10) if codes else len(values)):
             return None
     elif others or not values or (unit and (marks or any(plain))):  # as in 2, 4, 5more
         return None
@@ -205,8 +212,10 @@ def _as_words(reading: Reading, numbers: list[float], words: set[str]) -> Readin
 def _told_by_case(words: set[str], numbers: list[float]) -> dict[Cell, str]:
     """Keys for the words that only letter case tells apart, as it does AA, Aa and aa."""
     pairs = {word for word in words if len(word.replace("/", "")) == 2}
-    mixed = any(word[0] == word[-1].swapcase() != word[-1] for word in pairs)
-    if mixed and len(set(map(str.casefold, pairs))) == 1 < len(pairs):  # aA is Aa
+    mixed = {x.casefold() for x in pairs if x[0] == x[-1].swapcase() != x[-1]}
+    pairs = {word for word in pairs if word.casefold() in mixed}
+    others = {word.casefold() for word in words if alleles(word)} - mixed
+    if len(pairs) > len(mixed) and not any(x[0] != x[-1] for x in others):  # aA is Aa
         either_order = pairs | {word[::-1] for word in pairs}
         return {word: "=" + "".join(sorted(word)) for word in either_order}
     if not numbers and len(set(map(str.casefold, words))) == 1 < len(words):

@@ -1,5 +1,6 @@
 """`Dataset`: a training table, read, coded and counted."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,14 +9,21 @@ from typing import Any, NamedTuple
 from ..messages import InputError, plural, quote, some
 from ..progress import track
 from . import plink
-from .cells import GAP
 from .coding import ClassCounter, Coding, categories, learn_coding
-from .columns import FEW, Declared, Key, Reading, cell_of, cells_of, learn_reading
+from .columns import (
+    FEW,
+    Declared,
+    Key,
+    Reading,
+    cells_of,
+    decimal_mark,
+    learn_reading,
+)
 from .doubts import Seen, remarks, settle
 from .layout import CLASS_NAME
 from .options import DataOptions
 from .queries import MAX_MAGNITUDE, Queries
-from .roles import Roles, find_roles, identifies, is_measurement, names_someone
+from .roles import find_roles, identifies, is_measurement
 from .schema import Ids, Schema
 from .table import Column, Table, column_of, runs_of
 
@@ -34,7 +42,6 @@ class Dataset:
     rows: Sequence[int]  # where each row is in the table, from 0
     remarks: Sequence[str] = ()
     ids: Ids | None = None
-    groups: Ids | None = None  # an identifier that repeats
 
     def __len__(self) -> int:
         return len(self.y)
@@ -93,7 +100,7 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
     target = _read(source, t, source.column(t), roles.declared[roles.target], {})
     classes = Column(target.keys, source.column(t).codes)
     class_coding = categories(target.reading, target.keys)
-    _check_classes(source, t, classes, roles.chosen, labels is None)
+    _check_classes(source, t, classes, roles.named or roles.vouched, labels is None)
     y, r_T = classes.recoded(class_coding.codes(target.keys)), len(class_coding.levels)
     said = [*table.remarks, *(f"{table.source}: {remark}" for remark in roles.remarks)]
     rows: Sequence[int] = range(len(table))
@@ -118,6 +125,8 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
         columns.append(Column(keys, column.codes))
         if doubts:
             doubtful[name] = doubts
+    if labels is None and table.heading.delimiter and not roles.vouched:
+        _refuse_heading_or_total(table, t, classes)
     said += remarks(table.source, doubtful)
     if identifiers:
         kind = "left out as an identifier, unless --numeric or --categorical keeps it"
@@ -144,9 +153,7 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
         one_level = counts[0].count(0) == len(counts[0]) - 1  # in a class, as y has
         if one_level and j not in roles.declared:
             _refuse_y_in_X(table.names[j], keyed, schema.target, classes)
-    return Dataset(
-        schema, y, columns, rows, said, ids, _groups(table, roles, positions)
-    )
+    return Dataset(schema, y, columns, rows, said, ids)
 
 
 def _read(
@@ -154,14 +161,16 @@ def _read(
 ) -> _Read:
     """Genotype columns show the same few sets of texts, so such a set is `known` after."""
     name, texts = table.names[j], column.values
-    if declared.role == "snp" and "_" not in name:  # a column that was added to a .raw
+    if declared.role == "snp" and not plink.is_snp(name):
         declared = declared._replace(role="predictor")
     if len(texts) <= FEW and (read := known.get((texts, declared))):
         return read
-    cells = cells_of(texts, table)
+    cells = cells_of(texts, table, None)
     reading = learn_reading(cells, declared)
+    if reading.measured and (table.decimal_comma or "," in "".join(texts[:1000])):
+        reading = replace(reading, mark=decimal_mark(texts[:1000], table, None))
     keys = reading.keys(cells)
-    if why := identifies(name, reading, Column(keys, column.codes)):
+    if why := identifies(table, j, reading, Column(keys, column.codes)):
         return _Read(reading, keys, {}, why)
     merged = False
     if not declared.levels and not reading.measured and not reading.calls:
@@ -179,14 +188,30 @@ def _read(
 
 
 def _check_classes(table: Table, j: int, y: Keyed, chosen: bool, in_X: bool) -> None:
-    r_T = len(set(y.values) - {None})
-    has = f"{table.source}: the class column {quote(table.names[j])} has {plural(r_T, 'value')}"
+    r_T, name = len(set(y.values) - {None}), quote(table.names[j])
+    has = f"{table.source}: the class column {name} has {plural(r_T, 'value')}"
     if not 2 <= r_T <= MAX_CLASSES:
         need = "two are needed" if r_T < 2 else f"the limit is {MAX_CLASSES:,} classes"
         raise InputError(f"{has}; {need}" + (" (see --target)" if in_X else ""))
+    cure = "name the class with --target" if in_X else "--categorical y keeps it"
     if not chosen and r_T > 3 and is_measurement(y):
-        cure = "name the class with --target" if in_X else "--categorical y keeps it"
         raise InputError(f"{has}, so it looks like a measurement or an id; {cure}")
+    if not chosen and in_X and y.cells().count(None) > max(FEW, len(table) / 2):
+        raise InputError(f"{has}, and most rows lack one; {cure}")
+
+
+def _refuse_heading_or_total(table: Table, j: int, y: Keyed) -> None:
+    """Among large classes, the first row has its own, or the last a sum or a mean."""
+    sizes, total = Counter(y.cells()), y.cell(-1)
+    summed = isinstance(total, float) and (total % 1 or total > len(sizes))
+    lone = [row for row in ([0, -1] if summed else [0]) if sizes[y.cell(row)] == 1]
+    if 0 < len(lone) == sum(N < FEW for N in sizes.values()) <= len(sizes) - 2:
+        cell = f"{quote(table[j][lone[0]])} in {quote(table.names[j])}"
+        cure = "delete the line" if table.heading.named or lone[0] else "use --header"
+        raise InputError(
+            f"{table.where(lone[0])}: no other row has {cell}, so this may be a heading or "
+            f"a total; {cure}, or give --categorical {shlex.quote(table.names[j])} if not"
+        )
 
 
 def _refuse_y_in_X(name: str, column: Keyed, target: str, y: Keyed) -> None:
@@ -207,25 +232,6 @@ def _as_given(table: Table, j: int, classes: Sequence[str]) -> Sequence[Any]:
     given = {} if table.objects is None else dict(zip(table[j], table.objects[j]))
     found: list[Any] = [given.get(text, text) for text in classes]
     return [label.item() if hasattr(label, "item") else label for label in found]
-
-
-def _groups(table: Table, roles: Roles, predictors: Sequence[int]) -> Ids | None:
-    """The identifier whose rows belong together: --id, else the finest one that repeats."""
-    person, found = plink.IID if plink.is_raw(table.names) else None, []
-    for j in {*range(len(table.names))} - {*predictors, roles.target}:
-        named = not person and names_someone(table.names[j], table.column(j).values)
-        if j in (roles.id, person) or named:
-            values = [  # a gap is a group of its own
-                f"\n{row}"
-                if GAP.fullmatch(text) or text in roles.declared[None].na
-                else str(cell_of(text)).casefold()
-                for row, text in enumerate(table[j])
-            ]
-            if j == person:  # two families may each have a person 1
-                values = list(map(" ".join, zip(table[plink.FID], values)))
-            if (size := len(set(values))) < len(values):
-                found.append((j == roles.id, size, Ids(table.names[j], values)))
-    return max(found)[2] if found else None
 
 
 def _counted(

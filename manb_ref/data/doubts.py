@@ -11,7 +11,7 @@ from .cells import CURRENCY, EITHER_WAY, alleles, amount, number
 from .coding import Coding
 from .columns import Cell, Key, Reading, decimal_mark
 from .table import Column, Table
-from .text import in_another_encoding
+from .text import ESCAPED, in_another_encoding
 
 
 class Seen(NamedTuple):
@@ -75,10 +75,9 @@ def _other_unit(c: Seen) -> list[str]:
     if CURRENCY.fullmatch(unit) or not counts:
         return []
     having = [text for text in units if units[text]]
-    alone = (
-        len(having) == 1 and not c.reading.unit
-    )  # which shows nothing that all share
-    return having if alone or len(having) <= len(without) else list(without)
+    if len(having) <= len(without) or (len(having) == 1 and not c.reading.unit):
+        return having
+    return list(without)
 
 
 def _either_way(c: Seen) -> list[str]:
@@ -88,7 +87,24 @@ def _either_way(c: Seen) -> list[str]:
         return []
     marks = {".", ","} if c.table.heading.delimiter == ";" else {","}
     texts = [x for x in c.texts if {*EITHER_WAY.findall(x)} & marks]
-    return texts if texts and not decimal_mark(c.texts, c.table) else []
+    return texts if texts and not decimal_mark(c.texts, c.table, c.reading.mark) else []
+
+
+def _case_of_bytes(c: Seen) -> list[str]:
+    """Bytes 32 apart are one letter in two cases in most 8-bit text, but not in all."""
+    twins: dict[bytes, dict[str, str]] = {}
+    known = [] if c.reading.measured else [*c.reading.shown.values(), *c.categories()]
+    for text in filter(ESCAPED.search, known):
+        folded = bytes(x | 32 for x in text.encode(errors="surrogateescape"))
+        sure = re.sub("(?<![\udc80-\udcff])[A-Z]", lambda m: m[0].lower(), text)
+        twins.setdefault(folded, {})[sure] = text
+    return [
+        x
+        for own in twins.values()
+        if len(own) > 1
+        for x in own.values()
+        if x in c.texts
+    ]
 
 
 def _unseen(c: Seen) -> list[str]:
@@ -152,6 +168,11 @@ DOUBTS = [
     Doubt(_no_number, STOP, "is not a number, among measurements" + _STRAY),
     Doubt(_other_unit, STOP, "is not written in the unit of the others" + _STRAY),
     Doubt(_either_way, STOP, _MARK),
+    Doubt(
+        _case_of_bytes,
+        STOP,
+        "may be another value in other letter case; give --encoding",
+    ),
     Doubt(_other_encoding, STOP, "is not in training's encoding; " + _ENCODING),
     Doubt(_none_known, STOP, _UNKNOWN + _ALIKE),
     Doubt(_gap_marks, READ, "read as gaps"),
@@ -168,22 +189,23 @@ def settle(seen: Seen, name: str, column: Column[str]) -> dict[str, str]:
     for doubt in DOUBTS:
         texts = doubt.test(seen)
         if texts and doubt.stops:
-            row, levels = (
-                column.cells().index(texts[0]),
-                sorted(seen.reading.shown.values()),
-            )
-            cause = doubt.message.format(
-                column=shlex.quote(_listed([name])),
-                na="--na="
-                + shlex.quote(_listed(texts if len(texts) < 6 else texts[:1])),
-                levels=shlex.quote(f"{name}={_listed([*levels, texts[0]])}"),
-                known=quoted(levels, 3),
-            )
-            cell = f"{quote(texts[0])} in {quote(name)}"
-            raise InputError(f"{seen.table.where(row)}: {cell} {cause}")
+            raise _stop(doubt, texts, seen, name, column.cells().index(texts[0]))
         if texts:
             found[doubt.message] = texts[0]
     return found
+
+
+def _stop(doubt: Doubt, texts: list[str], c: Seen, name: str, row: int) -> InputError:
+    levels = sorted(c.reading.shown.values())
+    cause = doubt.message.format(
+        column=shlex.quote(_listed([name])),
+        na="--na=" + shlex.quote(_listed(texts if len(texts) < 6 else texts[:1])),
+        levels=shlex.quote(f"{name}={_listed([*levels, texts[0]])}"),
+        known=quoted(levels, 3),
+    )
+    return InputError(
+        f"{c.table.where(row)}: {quote(texts[0])} in {quote(name)} {cause}"
+    )
 
 
 def _listed(texts: Iterable[str]) -> str:

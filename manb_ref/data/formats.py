@@ -9,7 +9,7 @@ _CSV = "; save it as CSV"
 _RAW = "; make a .raw with: plink2 {} --export A include-alt"
 _OLD_RAW = "; make a .raw with: plink {} --recode A include-alt"
 _CLASSES = " FILE --pheno CLASSES"
-_HEADED = ", where the file CLASSES has the columns #IID and class"
+_HEADED = ", where the file CLASSES has the columns #IID and class (1 control, 2 case)"
 
 BINARY = {
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook or another Office or zip file" + _CSV,
@@ -41,6 +41,12 @@ TEXT = {
     _LIBSVM: "a libsvm file; write it as CSV, with 0 where a line lacks an index",
     _ORANGE: "Orange's format; delete lines 2 and 3, which hold types and roles",
 }
+NAMED = {  # where only the name shows the format
+    r"(?i)\.ped": TEXT[_PED],
+    r"\.(bim|fam)": "part of a PLINK fileset" + _RAW.format("--bfile NAME"),
+    r"\.(pvar|psam)": "part of a PLINK fileset" + _RAW.format("--pfile NAME"),
+    r"\.gen": "an Oxford .gen file" + _RAW.format("--data NAME ref-first"),
+}
 
 
 def refuse_binary(head: bytes, encoding: str, source: str) -> None:
@@ -57,8 +63,9 @@ def refuse_other_text(sample: Sequence[str], source: str) -> None:
         re.sub(r"[^\s,;]+\Z", "", line[:300]).rstrip("\n") for line in sample[:500]
     )
     text = "".join(line + "\n" for line in starts if line and not line.startswith("# "))
-    # Only its name shows a .ped whose alleles are digits.
-    ped = re.search(r"(?i)\.ped(\.gz)?$", source) and not text.startswith("FID")
-    for pattern, what in TEXT.items():
-        if re.match(pattern, text) or (ped and pattern == _PED):
-            raise InputError(f"{source}: this is {what}")
+    found = [
+        what for end, what in NAMED.items() if re.search(end + r"(\.gz)?$", source)
+    ]
+    found += [what for pattern, what in TEXT.items() if re.match(pattern, text)]
+    if found and not re.match(r"FID\W+IID\W+PAT\W+MAT\W+SEX\W+PHENOTYPE", text):
+        raise InputError(f"{source}: this is {found[0]}")

@@ -7,7 +7,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from ..messages import InputError
 from .cells import GAP, amount, are_tidy, bare, number, tidy_name
@@ -211,40 +210,44 @@ def _body_width(header: Record, body: Sequence[Record]) -> int:
 def _is_data(
     line: list[str], below: list[list[str]], na: Sequence[str], expected: bool
 ) -> bool:
-    """Whether a first line is a row rather than the header.
+    """Whether a first line is a row: most of its cells look like those below them.
 
-    It is if it has numbers wherever the columns do, or if most of its cells look like
-    those below them. Where data is `expected`, only a word over numbers denies it.
+    Where data is `expected`, only a word over numbers denies it.
     """
-    pandas_index = not line[0].strip() and is_numbering([row[0] for row in below])
-    pandas_names = is_numbering(line) and all(row[-1] != line[-1] for row in below)
-    if pandas_index or (pandas_names and line[0] == "0" and not expected):
-        return False
-    if 4 * below.count(line) < len(below):  # perhaps the header of a joined file
-        below = [row for row in below if row != line]
-    votes, new = Counter[str](), []
-    for j in sorted({*range(len(line))[:50], *range(len(line))[-50:]}):
-        column = {x.casefold() for x in map(bare, {row[j] for row in below})}
-        column = {x for x in column if not GAP.fullmatch(x) and x not in na}
-        word = bare(line[j]).casefold()
+    if not line[0].strip() and is_numbering([row[0] for row in below]):
+        return False  # over pandas' index
+    words = [bare(cell).casefold() for cell in _ends(line)]
+    rows = [[bare(cell).casefold() for cell in _ends(row)] for row in below]
+    if 4 * rows.count(words) < len(rows):  # perhaps the header of a joined file
+        rows = [row for row in rows if sorted(row) != sorted(words)]
+    votes, vote = Counter[str](), ""
+    for word, *cells in zip(words, *rows):
+        column = {x for x in {*cells} if not GAP.fullmatch(x) and x not in na}
         if word in na or GAP.fullmatch(word):
             continue
-        if CLASS_NAME.fullmatch(word) and word not in column:
+        if word in column:
+            vote = "like" if len(column) > 1 else "neither"  # a check box has its name
+        elif CLASS_NAME.fullmatch(word):
             return False
-        if _mostly_numbers(column) and _mostly_numbers([word.lstrip("<>")]):
-            votes["number"] += 1
-            if word.isdecimal() and len(word) < 9 and word not in column:
-                new.append(int(word))
-        elif word in column:
-            votes["like"] += len(column) > 1  # a check box holds only its own name
         else:
-            votes["word over numbers" if _mostly_numbers(column) else "unlike"] += 1
-    steps = {b - a for a, b in pairwise(new[:20])}
-    if len(new) > 2 and len(steps) == 1 and min(steps) > 0 and len(below) > 10:
-        return False  # years or wavelengths
+            vote = "new" if 2 * len(column) <= len(cells) else "unlike"
+        if _mostly_numbers(column):
+            votes["number" if amount(word.lstrip("<>")) else "word over numbers"] += 1
+        else:
+            votes[vote] += 1
+    # Years, wavelengths or pandas' 0, 1, 2, ... rise, and no class below is the last.
+    numbers = [x for word in words if (x := number(word, True)) is not None]
+    rising = len(numbers) > 2 and numbers == sorted({*numbers})
+    if not expected and rising and (vote == "new" or numbers == [*range(len(words))]):
+        return vote == "like"
+    fitting = votes["number"] + votes["like"]
     if (expected or votes["number"]) and not votes["word over numbers"]:
-        return True
-    return 2 * (votes["number"] + votes["like"]) > votes.total()
+        return expected or fitting > votes["new"]
+    return 2 * fitting > votes.total() - votes["neither"]
+
+
+def _ends(cells: list[str]) -> list[str]:
+    return cells[:50] + cells[50:][-50:]
 
 
 def _mostly_numbers(words: Collection[str]) -> bool:

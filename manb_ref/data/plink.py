@@ -1,5 +1,6 @@
 """PLINK's `.raw`: six columns about the person, then a count of one allele for each SNP."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -39,6 +40,11 @@ def snp(name: str) -> Snp:
     return Snp(id.casefold(), counted, other.removesuffix(")"))
 
 
+def is_snp(name: str) -> bool:
+    """Whether the name ends in an allele, as that of an added covariate does not."""
+    return bool(re.search(r"_([ACGTN]+|[-A-Z\d.*abd]|<.*>)(\(/.*\))?$", name))
+
+
 def het_columns(names: Sequence[str]) -> list[int]:
     """PLINK's AD format follows each SNP with a column that marks heterozygotes."""
     marked = (j for j, name in enumerate(names) if name.endswith("_HET"))
@@ -66,7 +72,8 @@ def align(name: str, theirs: Sequence[str], source: str) -> tuple[str, bool]:
 def _agree(ours: Sequence[str], theirs: Sequence[str]) -> bool:
     """PLINK writes 0 or . for an allele that nobody in the cohort has."""
     same = [a == b for a, b in zip(ours, theirs) if not {a, b} & {"0", "."}]
-    return bool(same) and all(same)
+    uncalled = any({*alleles} <= {"0", "."} for alleles in (ours, theirs))
+    return uncalled or (bool(same) and all(same))
 
 
 def other_allele(column: Column[str]) -> Column[str]:

@@ -70,7 +70,7 @@ def make_queries(schema: Schema, table: Table) -> Queries:
         """The keys of the column's texts, and its codes. Genotype columns share the work."""
         entry = (coding, column.values) if len(column.values) <= FEW else j
         if entry not in known:
-            cells = cells_of(column.values, table)
+            cells = cells_of(column.values, table, coding.reading.mark)
             keys = coding.reading.keys(cells)
             seen = Seen(table, column.values, cells, keys, coding.reading, coding)
             doubts = settle(seen, schema.heading.names[j], column)
@@ -124,8 +124,7 @@ def _match(test: Heading, schema: Schema) -> tuple[Sequence[Any], set[int], list
             cure = "; only one of the two files has a header (see --header)"
         elif len(absent) < len(schema.positions):
             cure += "; use --allow-absent, or leave it out of training with --ignore"
-        last = schema.target_position == n - 1 and found[-1] is not None
-        if len(absent) == 1 and last and not CLASS_NAME.fullmatch(schema.target):
+        if len(absent) == 1 and files and not CLASS_NAME.fullmatch(schema.target):
             cure += f"; if that is the class, give --target {shlex.quote(absent[0])}"
         raise InputError(f"{source}: no column {quoted(absent)}{cure}")
     others = [known.names[j] for j in sorted(swapped)]

@@ -171,7 +171,9 @@ class _Body:
                 return
         for row in [*self.held, record]:
             if len(row.cells) != layout.width:
-                raise row.misfit(self.source, layout.width)
+                lost = self.store.delimiter == BLANKS and len(row.cells) < layout.width
+                cure = "between blanks, write NA for a gap" if lost else "correct it"
+                raise row.misfit(self.source, layout.width, cure)
             self.store.add(row.cells)
             self.lines.append(row.line)
         self.held = []

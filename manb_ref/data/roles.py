@@ -10,24 +10,30 @@ from typing import Any, NamedTuple
 
 from ..messages import InputError, quote
 from . import plink
-from .columns import FEW, Declared, Key, Reading, cells_of
+from .cells import DATE, GAP
+from .columns import FEW, Declared, Key, Reading
 from .layout import CLASS_NAME
 from .options import DataOptions
 from .table import Column, Table
 
 # These match a name that is written as lower-case words between blanks.
-_PEOPLE = "subj(ect)?|person|customer|client|user|member|employee|student|passenger"
-_IDENTIFIER = re.compile(
-    r"(.* )?(id|identifier|uuid|guid|mrn|ssn|barcode|accession)( ?\d+)?|id .*"
-    r"|[efips]id|seqn|usubjid|(patient|participant|respondent)( name)?"
-    rf"|({_PEOPLE}|pat(ient)?|participant|respondent|sample|record|account|case|serial)"
-    r" ?(id|no|nr|num|number|code|key|code number)"
+_PEOPLE = (
+    "pat(ient)?|participant|respondent|subj(ect)?|person|individual|donor|animal"
+    "|customer|client|user|member|employee|student|passenger"
 )
-_ROW_NUMBER = re.compile(r"index|idx|obs|no|nr|row ?(names?|id|no|number)?")
+_PERSON = re.compile(
+    rf"[ir]id|ptid|seqn|usubjid|mrn|ssn|({_PEOPLE}) ?(id|no|nr|nbr|num|number|code|key)"
+)
+_IDENTIFIER = re.compile(
+    rf"(.* )?(id|identifier|uuid|guid|barcode|accession|{_PERSON.pattern})|id .*|[efps]id"
+    r"|(patient|participant|respondent)( name)?|name"
+    r"|(sample|record|account|case|serial) ?(id|no|nr|num|number|code|key|code number)"
+)
+_ROW_NUMBER = re.compile(r"index|idx|obs|no|nr|sample|row ?(names?|id|no|number)?")
 _COUNT = re.compile(r"freq(uency)?|counts?|n|n ?obs|(n|num|number)( of)? (cases|rows)")
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"\d{{4}}[-/.]\d|\d+[-/.]\d+[-/.]\d|\d+:\d\d|.*\b{_MONTH}\W+\d|\d+{_MONTH}\d"
+# A last column so named stays the class, whichever other column a test file lacks.
+_CLASS_IF_LAST = re.compile(
+    rf"(?i){CLASS_NAME.pattern}|y|status|diagnosis|response|result|classification"
 )
 
 
@@ -35,7 +41,8 @@ class Roles(NamedTuple):
     """The options, as positions in a table. Labels given apart follow its last column."""
 
     target: int
-    chosen: bool  # whether the user or the format says that it holds classes
+    named: bool  # whether the user named it
+    vouched: bool  # whether the user said that its every value is a class
     id: int | None
     candidates: Sequence[int]  # the predictors, and any identifiers among them
     declared: Mapping[int | None, Declared]  # by column; the key None is for the rest
@@ -52,7 +59,7 @@ def find_roles(table: Table, labels: Table | None, options: DataOptions) -> Role
     if labels is not None:
         target, left_out, named = len(names), left_out | {named}, None
     elif named is not None or raw:
-        target = named = plink.PHENOTYPE if named is None else named
+        target = plink.PHENOTYPE if named is None else named
     else:
         target = _default_target(table, left_out, options.allow_absent)
         if target < len(names) - 1:
@@ -73,8 +80,8 @@ def find_roles(table: Table, labels: Table | None, options: DataOptions) -> Role
         if j is not None and misused:
             option = "--levels" if said.levels else f"--{said.kind}"
             raise InputError(f"{option}: {quote([*names, 'y'][j])} is not a predictor")
-    chosen, rest = named is not None or target in declared, declared[None]
-    levels = declared[target].levels if target in declared else None
+    vouched, rest = target in declared, declared[None]
+    levels = declared[target].levels if vouched else None
     if rest.kind == "detect":
         categorical = rest._replace(kind="categorical")
         declared = dict.fromkeys(table.heading.categorical, categorical) | declared
@@ -86,7 +93,7 @@ def find_roles(table: Table, labels: Table | None, options: DataOptions) -> Role
     role = "phenotype" if raw and target == plink.PHENOTYPE else "class"
     declared[target] = rest._replace(kind="categorical", levels=levels, role=role)
     candidates = [j for j in range(len(names)) if j not in left_out and j != target]
-    return Roles(target, chosen, id, candidates, declared, remarks)
+    return Roles(target, named is not None, vouched, id, candidates, declared, remarks)
 
 
 def _declared(
@@ -134,14 +141,9 @@ def _default_target(table: Table, left_out: Collection[Any], allow_absent: bool)
     if likely and likely[-1] == used[-1]:
         last = used[-1]
     lacking = [j for j in table.lacking if j not in left_out and not _is_id(names[j])]
-    doubtful = last not in likely and not allow_absent
+    doubtful = not _CLASS_IF_LAST.fullmatch(names[last]) and not allow_absent
     if lacking == [last] or (len(lacking) == 1 and doubtful):
         return lacking[0]
-    if [names[j].casefold() for j in likely] == ["class"]:
-        values, codes = table.column(last)
-        last_column = Column[Key](cells_of(values, table), codes)
-        if len({*values} - {""}) < 2 or is_measurement(last_column):
-            return likely[0]  # it has no rival
     for j in likely:
         if j != last and (last not in likely or names[j].casefold() == "class"):
             cause = f"the class may be {quote(names[j])} or {quote(names[last])}"
@@ -173,36 +175,52 @@ def _is_id(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(_words(name)))
 
 
-def names_someone(name: str, values: Collection[Any]) -> bool:
+def names_someone(table: Table, j: int) -> bool:
     """Whether a column of many values is named like an identifier. A subject may be art."""
-    codes = (re.search(r"\d|^$", str(value)) for value in values)
-    coded = re.fullmatch(_PEOPLE, _words(name)) and all(codes)
-    return len(values) > FEW and (_is_id(name) or bool(coded))
+    by_code = re.fullmatch(_PEOPLE, _words(table.names[j]))
+    if not by_code and not _is_id(table.names[j]):
+        return False
+    texts = table.column(j).values
+    codes = (re.search(r"\d", text) or GAP.fullmatch(text) for text in texts)
+    return len(texts) > FEW and (_is_id(table.names[j]) or all(codes))
 
 
-def identifies(name: str, reading: Reading, column: Column[Any]) -> str | None:
+def names_a_person(name: str) -> bool:
+    return bool(_PERSON.fullmatch(_words(name)))
+
+
+def identifies(
+    table: Table, j: int, reading: Reading, column: Column[Any]
+) -> str | None:
     """Why a column is an identifier, if it is one."""
     fractions = (isinstance(x, float) and x % 1 for x in column.values)
     if reading.declared.kind != "detect" or (reading.numbers and any(fractions)):
         return None
-    keys = set(column.values) - {None}
-    if len(keys) <= FEW:
+    if len(keys := set(column.values) - {None}) <= FEW:
         return None
-    if names_someone(name, keys) or _words(name).startswith("unnamed "):
+    name = _words(table.names[j])
+    if names_someone(table, j) or name.startswith("unnamed "):
         return "named like one"
-    rows = len(column.codes) - column.cells().count(None)
+    cells = [key for key in column.cells() if key is not None]
     if reading.numbers:
-        if len(keys) < rows or str in set(map(type, keys)):
-            return None
-        # Measurements this close together would repeat by chance, about N² / 2 span times.
-        close = max(keys) - min(keys) < max(1.2 * rows, min(rows**2 / 20, 4 * rows))
-        named = _ROW_NUMBER.fullmatch(_words(name))
-        return "it counts the rows" if close or named else None
-    if rows < 2 * len(keys):
+        distinct = len(keys) == len(cells) and str not in set(map(type, keys))
+        counts = distinct and (_ROW_NUMBER.fullmatch(name) or _counts(cells))
+        return "it counts the rows" if counts else None
+    if len(cells) < 2 * len(keys):
         return "fewer than two rows a value"
     # Add-one counts favour noise up to several rows a value, and new rows have new dates.
-    dates = sum(bool(_DATE.match(str(key))) for key in keys)
-    return "dates" if rows < 10 * len(keys) and dates > 0.9 * len(keys) else None
+    dates = sum(bool(DATE.match(str(key))) for key in keys) > 0.9 * len(keys)
+    return "dates" if dates and len(cells) < 10 * len(keys) else None
+
+
+def _counts(numbers: list[float]) -> bool:
+    """Whether these distinct numbers lie too close together for measurements.
+
+    N of those would repeat about N² / 2 span times. Of rising numbers less is asked.
+    """
+    N, span = len(numbers), max(numbers) - min(numbers)
+    likely = N**2 / 10 if numbers == sorted(numbers) else min(N**2 / 20, 4 * N)
+    return span < max(1.2 * N, likely)
 
 
 def _refuse_contingency_table(

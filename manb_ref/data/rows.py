@@ -16,7 +16,9 @@ MAX_COLUMNS = 2_000_000
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
 _COMMENT = re.compile(r"#+\s")
 _REAL_TAB = re.compile(r"[^\s,;|] *\t\s*[^\s,;|]")  # not padding beside another mark
-_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]++|"")*+"')
+_ONE_CELL = re.compile(  # whatever is in it: quoted text, or a phased genotype
+    r'(?<![^\s,;|])"(?:[^"]++|"")*+"|(?<![^\s,;])\d\|\d(?=[ \t,;])'
+)
 
 
 class Record(NamedTuple):
@@ -41,7 +43,7 @@ def find_delimiter(sample: Sequence[str], source: str, like: Heading | None) -> 
     if sample and like and like.delimiter and _fits(sample[0], like.delimiter, like):
         return like.delimiter
     text = "".join(sample)
-    text = _QUOTED.sub("q", text) if '"' in text else text
+    text = _ONE_CELL.sub("q", text) if '"' in text or "|" in text else text
     lines = [line for line in text.split("\n") if line.strip()]
     alike = {d: _split_alike(lines, d) for d in "\t;|," + BLANKS}
     if any(alike[d] for d in ";|,") and not any(map(_REAL_TAB.search, alike["\t"])):
@@ -116,10 +118,14 @@ def _parse(line: str, more: Iterable[str], d: str, where: str) -> list[str]:
         line = re.sub(cell, r"\1\2", line)
     lines = chain([line], more)
     try:
-        return next(csv.reader(lines, delimiter=d, skipinitialspace=True, strict=True))
+        cells = next(csv.reader(lines, delimiter=d, skipinitialspace=True, strict=True))
     except csv.Error as error:
         cause = "a quote is not closed, or text follows its closing quote; correct it"
         if "field limit" in str(error):
             cause = f"a cell is over the limit of {csv.field_size_limit():,} characters"
             cause += " (is a quote not closed?)" if '"' in line else ""
         raise InputError(f"{where}: {cause}") from None
+    for cell in (cell for cell in cells if "\n" in cell):
+        if 3 < cell.count(d) == cell.count("\n") * (len(cells) - 1):
+            raise InputError(f"{where}: a quote runs on over whole rows; remove it")
+    return cells

@@ -18,6 +18,7 @@ from .formats import refuse_binary
 MAX_LINE = 2**25  # characters
 MAX_EXPANSION = 500  # of a gzip file, once it has given EXPANSION_FROM characters
 EXPANSION_FROM = 2**22
+ESCAPED = re.compile("[\udc80-\udcff]")  # a byte that was kept as it came
 
 Lines = Iterator[tuple[int, str]]
 
@@ -96,6 +97,6 @@ def _numbered(text: io.TextIOWrapper, meter: _Metered, source: str) -> Lines:
 
 def in_another_encoding(text: str, others: Iterable[str]) -> bool:
     """Whether this text, or the others that are not ASCII, but not both, kept their bytes."""
-    escaped = re.compile("[\udc80-\udcff]").search
+    escaped = ESCAPED.search
     theirs = {bool(escaped(other)) for other in others if not other.isascii()}
     return not text.isascii() and theirs == {not escaped(text)}

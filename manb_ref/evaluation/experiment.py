@@ -13,6 +13,7 @@ from typing import Any
 from ..data.dataset import Dataset, make_dataset
 from ..data.objects import as_labels, as_table
 from ..data.options import DataOptions
+from ..data.schema import Ids
 from ..data.table import Table
 from ..messages import InputError, note, quote
 from ..models.classifiers import Classifier, by_name
@@ -22,6 +23,7 @@ from ..options import checked, real, whole
 from ..progress import track
 from ..text import as_csv
 from ..writing import file_writer
+from .groups import groups_of
 from .predictions import heading, is_predictions, lines
 from .scores import corrected_t_test, mean, standard_error
 from .splits import Outcome, Plan, run_split
@@ -75,9 +77,10 @@ def evaluate(
     models = _with_data(
         settings, table, None if y is None else as_labels(y, len(table))
     )
-    datasets = [data for _, data in models.values()]
-    data = next((one for one in datasets if one.groups), datasets[0])
-    plan = _plan(data, seed, folds, test_fraction)
+    # They have the same rows, but one may name an identifier.
+    first, data = max(models.values(), key=lambda model: model[1].ids is not None)
+    groups = groups_of(table, data, first.na)
+    plan = _plan(data, groups, seed, folds, test_fraction)
     top = [heading(data)] if keep else []
     work, count = partial(run_split, models, plan, keep), repeats * (plan.folds or 1)
     with closing(results(work, count, jobs, executor)) as running:
@@ -91,7 +94,7 @@ def evaluate(
         "format": FORMAT,
         "target": data.schema.target,
         "reading": list(data.remarks),
-        "grouped_by": data.groups.name if data.groups else None,
+        "grouped_by": groups and groups.name,
         "repeats": repeats,
         "folds": plan.folds,
         "seed": plan.seed,
@@ -139,7 +142,7 @@ def _with_data(
     return found
 
 
-def _plan(data: Dataset, seed: Any, folds: Any, fraction: Any) -> Plan:
+def _plan(data: Dataset, ids: Ids | None, seed: Any, folds: Any, fraction: Any) -> Plan:
     if isinstance(seed, Integral):  # such as NumPy's
         seed = int(seed)
     elif not isinstance(seed, float | str):
@@ -148,12 +151,12 @@ def _plan(data: Dataset, seed: Any, folds: Any, fraction: Any) -> Plan:
         raise InputError("--test-fraction has no effect beside --folds")
     fraction = real("--test-fraction", fraction, 0, 1, ends=False)
     groups: dict[object, list[int]] = {}
-    for row, name in enumerate(data.groups.values if data.groups else range(len(data))):
+    for row, name in enumerate(ids.values if ids else range(len(data))):
         groups.setdefault(name, []).append(row)
     folds = None if folds is None else whole("--folds", folds, 2, len(data))
     plan = Plan(data.y, list(groups.values()), seed, folds, fraction)
     if (folds or 2) > len(groups) or len(plan.held_out(0)) > len(data) - 2:
-        units = f"values of {quote(data.groups.name)}" if data.groups else "rows"
+        units = f"values of {quote(ids.name)}" if ids else "rows"
         option = "--folds" if folds else "--test-fraction"
         raise InputError(
             f"{data.schema.source}: too few {units} to split at that {option}"

@@ -28,7 +28,7 @@ def twin(predict):
 
 @pytest.mark.parametrize("options", ["", "--levels 0,1,2"])
 def test_dosages_are_rounded_to_calls(predict, twin, options):
-    train = raw("rs1_A", [0.1, 1.9, 0.49, 0.5, 1.5, 2, 0, 1.51])
+    train = raw("rs1_A", [0.1, 1.9, 0.49, 0.5, 1.5, 2.001, 0, 1.51])
     result = predict(train, raw("rs1_A", [0.2, 1.1, 1.8]), f"--model nb {options}")
     assert (result.out, result.err.count("dosages rounded")) == (twin, 2)
     assert "MDL" in predict(train, train, "--numeric all").err
@@ -74,6 +74,13 @@ def test_phenotype_0_is_missing_only_beside_1_and_2(run, write, classes, counts,
         run("trace", write(raw("rs1_G", COUNTS, classes).replace(" ", sep))).out
     )
     assert (trace["class_counts"], list(trace["counts"])) == (counts, ["rs1_G"])
+
+
+def test_a_covariate_is_no_dosage_and_a_measurement_no_phenotype(predict):
+    covariate = raw("waist_hip", [0.8, 1.1, 0.7, 1.2] * 2)
+    assert "MDL: 'waist_hip' (2 bins)" in predict(covariate, covariate).err
+    measured = raw("rs1_A", COUNTS, [k / 7 for k in range(8)])
+    assert "looks like a measurement" in predict(measured, measured).error
 
 
 VCF = "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\ta\n1\t5\tr\tA\tG\t.\t.\t.\tGT\t0/1\n"

@@ -90,7 +90,7 @@ def test_the_way_of_saving_makes_no_difference(write, way, as_test):
         ("", "no rows"),
         (",,\n\n", "no rows"),
         ('sep=\n"', "line 2: a quote is not closed"),
-        ("0|0,0|1,1\n0|1,1|1,0\n", "could separate the cells; choose with --delimiter"),
+        ("a|b,c|d,e\na|c,c|b,f\n", "could separate the cells; choose with --delimiter"),
         (
             "Survey, 2020\n1.5,u,p\n2.5,v,q\n",
             "line 1: 2 fields found, 3 expected; use --skip",
@@ -100,6 +100,7 @@ def test_the_way_of_saving_makes_no_difference(write, way, as_test):
         (PLAIN + 'Rome,"3,no\nRome,4,no\n', "line 6: a quote is not closed"),
         (PLAIN + '"Ro"me,3,no\n', "line 6: .* text follows its closing quote"),
         (PLAIN + "Rome,1,5,no\n", "line 6: 4 fields found, 3 expected"),
+        (PLAIN + '",3,no\nRome,4,no\n",5,no\n', "line 6: a quote runs on over whole"),
         (PLAIN + "Os\n", "line 6: 1 field found"),
         (
             lines(HEADER, *(row + ",x" for row in BODY)),
@@ -139,6 +140,8 @@ def test_what_cannot_be_read_is_refused_by_name(write, content, words):
         ("a,x\na,y\nb,x\n", 3),  # all its values recur
         ("a,z\na,y\nb,x\n", 2),
         ("2019,2020,2021,x\n" + "1.5,2,7,p\n2.5,3,8,q\n" * 6, 12),
+        ("1990,2000,2005,x\n" + "1.5,2,7,p\n2.5,3,8,q\n" * 6, 12),
+        ("2019,2020,town,x\n" + "1.5,2,u,p\n2.5,3,v,q\n" * 6, 12),
         (",a,b\n1,p,q\n2,p,q\n", 2),  # row names are numeric, but the gap shows nothing
     ],
 )
@@ -168,6 +171,7 @@ def test_options_override_detection(write):
         ('who class\n"Do, J" a\n"Bo, A" b\n', ["Do, J", "Bo, A"]),
         ("x,class\na;b,c\nd;e,f\n", ["a;b", "d;e"]),
         ("rs1,rs2,status\n0|0,0|1,0\n0|1,1|1,1\n", ["0|0", "0|1"]),
+        ("rs1 rs2 status\n0|0 0|1 case\n0|1 1|1 control\n", ["0|0", "0|1"]),
         ("dose, mg;class\n1,5;a\n2,5;b\n", ["1,5", "2,5"]),
     ],
 )

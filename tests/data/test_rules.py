@@ -114,6 +114,7 @@ def test_a_genotype_has_one_value(clean, changed, predict, calls, change, where)
         "${:,.2f}".format,
         "{:.1f} €".format,
         "{:.1f} mg/dL".format,
+        "{:.1f} mL/min/1.73 m2".format,
         "{:,.1f}".format,
         lambda x: (
             f"{x:,.1f}".replace(",", "\u202f").replace(".", ",").replace("-", "−")
@@ -213,6 +214,8 @@ def test_na_among_codes_stops_and_both_cures_work(clean, changed, predict, name)
         "5;7;999",
         "AA;Aa;aa",
         "AA;Aa;aa;unknown",
+        "AA;Aa;aa;ND",
+        "NAT;tumour",
         "AB;BA;none",
         "2;4;5more",
         "10 mg;20 mg;None",
@@ -243,6 +246,7 @@ def with_column(rows, name, value):
         ("subject", lambda k: f"s{k // 4}"),
         ("Unnamed: 0", lambda k: 50 * k),
         ("x", lambda k: k + 1),
+        ("X", lambda k: 6 * k + k % 3),
         ("x", lambda k: f"note {k % 50}"),
         ("x", lambda k: f"2024-03-{k % 20 + 1:02}"),
         ("x", lambda k: f"{k % 20 + 1} March 2024"),
@@ -375,7 +379,55 @@ def test_y_is_refused_inside_x_and_as_a_measurement(clean):
     assert model.classes_ == sorted(set(doses))
 
 
-def test_a_column_named_class_needs_no_naming_beside_a_measurement(clean, predict):
-    backwards = ([row[::-1] for row in x] for x in clean)
-    twin = predict(*clean).column("P(yes)")
-    assert predict(*backwards).column("P(yes)") == pytest.approx(twin)
+def test_a_last_column_named_like_a_class_stays_the_class(clean, predict):
+    train, test = ([[*x[0][:3], "status"], *x[1:]] for x in clean)
+    assert "no column 'dose'" in predict(train, [row[1:] for row in test]).error
+
+
+def test_a_last_column_that_is_mostly_empty_is_no_class(clean, predict):
+    train = [
+        [*row, "check"[k % 2 :] if k < 8 else ""] for k, row in enumerate(clean[0])
+    ]
+    train[0][3:] = "cured", "notes"
+    assert "most rows lack one" in predict(train, train).error
+
+
+@pytest.mark.parametrize(
+    ("at", "row"),
+    [(1, ["7", "Colour", "1", "Which group"]), (81, ["47", "", "1", "40"])],
+)
+def test_a_second_header_or_a_total_is_no_class(clean, changed, predict, at, row):
+    train, test = changed(clean, (0, 1), "class", {"no": "0", "yes": "1"})
+    train.insert(at, row)
+    assert f"line {at + 1}: no other row has '{row[-1]}'" in predict(train, test).error
+    assert f"P({row[-1]})" in predict(train, test, "--categorical class").out
+
+
+def test_a_rare_class_at_the_end_is_a_class(clean, predict):
+    assert "P(rare)" in predict([*clean[0], ["47", "red", "1", "rare"]], clean[1]).out
+
+
+def test_a_test_row_takes_the_decimal_mark_of_training(clean, changed, predict):
+    small = changed(clean, (0, 1), "dose", lambda x: f"{float(x) / 50:.3f}")
+    train, test = changed(small, (0, 1), "dose", lambda x: x.replace(".", ","))
+    alone = [[test[0], [x, "red", "1", "no"]] for x in ("1,100", "1.100")]
+    assert same(
+        predict(train, alone[0], "--model lr"),
+        predict(small[0], alone[1], "--model lr"),
+    )
+
+
+def test_many_stray_measurements_stop_too(clean, edit, predict):
+    train = edit(clean[0], "dose", "ca. {}".format, 4)
+    assert "line 5: 'ca. " in predict(train, clean[1]).error
+
+
+def test_letter_case_in_an_8_bit_file_asks_for_the_encoding(
+    clean, edit, as_text, predict, write
+):
+    russian = [edit(x, "colour", {"red": "да", "blue": "нет"}) for x in clean]
+    train = edit(russian[0], "colour", str.title, 5)
+    files = [as_text(x).encode("cp1251") for x in (train, russian[1])]
+    with pytest.raises(InputError, match="letter case; give --encoding"):
+        MANB().fit(read_table(write(files[0])))
+    assert same(predict(*files, "--encoding cp1251"), predict(*clean))

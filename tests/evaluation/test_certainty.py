@@ -93,7 +93,8 @@ def visits(name):
 
 @pytest.mark.parametrize("splits", [("--repeats", 5), ("--folds", 4)])
 @pytest.mark.parametrize(
-    ("name", "options"), [("patient_id", ()), ("x", ("--id", "x"))]
+    ("name", "options"),
+    [("patient_id", ()), ("PTID", ("--categorical", "all")), ("x", ("--id", "x"))],
 )
 def test_rows_that_share_an_identifier_stay_on_one_side(
     run, write, tmp_path, splits, name, options
@@ -108,6 +109,29 @@ def test_rows_that_share_an_identifier_stay_on_one_side(
         assert len(seen) in ((3,) if "--repeats" in splits else (7, 8))
     assert f"share a value of '{name}' stay on one side" in result.err
     assert json.loads(result.out)["grouped_by"] == name
+
+
+@pytest.mark.parametrize(
+    ("columns", "grouped_by"),
+    [
+        ({"patient_id": lambda k: k // 12}, "patient_id"),
+        ({"patient_id": lambda k: k // 8, "visit_id": lambda k: k // 2}, "patient_id"),
+        ({"patient_id": lambda k: k // 4, "family_id": lambda k: k // 8}, "family_id"),
+        ({"nurse_id": lambda k: k % 45, "patient_id": lambda k: k // 4}, "patient_id"),
+        ({"nurse_id": lambda k: k % 45, "room_id": lambda k: k // 4}, None),
+    ],
+)
+def test_of_several_identifiers_the_widest_or_the_persons_groups(columns, grouped_by):
+    rows = [
+        {name: value(k) for name, value in columns.items()}
+        | {"x": k % 3, "class": k % 2}
+        for k in range(120)
+    ]
+    if grouped_by is None:
+        with pytest.raises(InputError, match="name the person's with --id"):
+            evaluate(rows, repeats=1)
+    id = None if grouped_by else "room_id"
+    assert evaluate(rows, repeats=1, id=id)["grouped_by"] == (grouped_by or id)
 
 
 def test_there_must_be_a_person_for_each_fold():

@@ -1,0 +1,54 @@
+"""The rows that stay on one side of a split, as one person's visits must."""
+
+from collections.abc import Sequence
+
+from ..data import plink
+from ..data.cells import GAP
+from ..data.columns import cell_of
+from ..data.dataset import Dataset
+from ..data.roles import names_a_person, names_someone
+from ..data.schema import Ids
+from ..data.table import Table
+from ..messages import InputError, quoted
+
+
+def groups_of(table: Table, data: Dataset, na: Sequence[str]) -> Ids | None:
+    """The identifier that repeats, whether or not it is kept as a predictor.
+
+    Of several it is --id, else one that holds the others together, else the person's.
+    """
+    names, given = table.names, data.schema.id_position
+    found = {}
+    for j in {plink.IID, given} if plink.is_raw(names) else range(len(names)):
+        if j is None or j == data.schema.target_position:
+            continue
+        if j == given or names_a_person(names[j]) or names_someone(table, j):
+            keys = _keys(table, j, data.rows, na)
+            if len(set(keys)) < len(keys):
+                found[j] = keys
+    whole = [j for j in found if all(_within(x, found[j]) for x in found.values())]
+    people = [j for j in found if names_a_person(names[j])]
+    chosen = [given] if given in found else whole[:1] or people
+    if found and len(chosen) != 1:
+        raise InputError(
+            f"{table.source}: the identifiers {quoted(names[j] for j in found)} repeat, "
+            "and group the rows differently; name the person's with --id"
+        )
+    return Ids(names[chosen[0]], found[chosen[0]]) if found else None
+
+
+def _keys(table: Table, j: int, rows: Sequence[int], na: Sequence[str]) -> list[str]:
+    """A gap is a group of its own. In a .raw, two families may each have a person 1."""
+    texts, gaps = table[j], {*na, *table.heading.na}
+    of_a_raw = j == plink.IID and plink.is_raw(table.names)
+    families = table[plink.FID] if of_a_raw else [""] * len(table)
+    return [
+        f"\n{k}"
+        if GAP.fullmatch(texts[k]) or texts[k] in gaps
+        else f"{families[k]} {cell_of(texts[k])}".casefold()
+        for k in rows
+    ]
+
+
+def _within(inner: Sequence[str], outer: Sequence[str]) -> bool:
+    return len(set(zip(inner, outer))) == len(set(inner))
