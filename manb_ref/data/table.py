@@ -39,7 +39,8 @@ class Column(NamedTuple, Generic[T]):
         """By row, given a new code for each value."""
         if isinstance(self.codes, bytes) and isinstance(new_codes, bytes):
             return self.codes.translate(new_codes.ljust(256))
-        return pack(list(map(new_codes.__getitem__, self.codes)))
+        codes = map(new_codes.__getitem__, self.codes)
+        return bytes(codes) if isinstance(new_codes, bytes) else array("I", codes)
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,15 @@ def numbering() -> defaultdict[Any, int]:
     return defaultdict(count().__next__)
 
 
-def pack(codes: list[int]) -> Sequence[int]:
-    """In a byte each, where that is enough."""
-    return array("I", codes) if max(codes, default=0) > 255 else bytes(codes)
+def pack(codes: list[int], top: int) -> Sequence[int]:
+    """In a byte each, if the highest that there could be fits in one."""
+    return array("I", codes) if top > 255 else bytes(codes)
 
 
 def column_of(cells: Iterable[T]) -> Column[T]:
     index = numbering()
-    codes = pack(list(map(index.__getitem__, cells)))
-    return Column(tuple(index), codes)
+    codes = list(map(index.__getitem__, cells))
+    return Column(tuple(index), pack(codes, len(index) - 1))
 
 
 def compacted(values: tuple[T, ...], codes: bytes) -> Column[T]:

@@ -46,6 +46,11 @@ class LogisticFit:
     # For each redundant column, the v with v . (1, x) = 0 in every row x of X.
     relations: list[list[float]] = field(default_factory=list, compare=False)
 
+    @property
+    def separated(self) -> bool:
+        """Whether the real cases have no maximum, whatever was then done."""
+        return self.pseudo_counts or self.separation is not None
+
 
 @dataclass(frozen=True)
 class Standardised:

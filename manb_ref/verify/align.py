@@ -1,6 +1,7 @@
 """Bringing their trace into our order, so that classes and levels are matched by name."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 from ..messages import note, quote, quoted, some
@@ -43,11 +44,8 @@ def aligned(ours: Values, given: Values, source: str) -> Values:
             value = _in_our_order(value, names, order)
         if not isinstance(value, dict):
             return value
-        return {
-            k: arranged(x, axes[1:], key, column)
-            for k, x in value.items()
-            if k != "_row"
-        }
+        entries = _without(value, "_row").items()
+        return {k: arranged(x, axes[1:], key, column) for k, x in entries}
 
     for key in AXES.keys() & theirs.keys():
         theirs[key] = arranged(theirs[key], AXES[key], key)
@@ -56,18 +54,8 @@ def aligned(ours: Values, given: Values, source: str) -> Values:
         theirs["lnfact"] = {str(w): x for w, x in entries if str(w) in ours["lnfact"]}
     if isinstance(table := unframed(theirs.get("coefficients")), dict):
         theirs["coefficients"] = {label: unframed(x) for label, x in table.items()}
-    if "nor_mi" in theirs:  # a pair may come in either order, and a diagonal with it
-        for a, b, x in [
-            (a, b, x) for a, row in ours["nor_mi"].items() for b, x in row.items()
-        ]:
-            ours["nor_mi"].setdefault(b, {})[a] = x
-        rows = by_column(theirs["nor_mi"], list(ours["nor_mi"]))
-        pairs = {
-            a: by_column(row, list(ours["nor_mi"])) or row for a, row in rows.items()
-        }
-        theirs["nor_mi"] = {a: _without(row, a) for a, row in pairs.items()} or theirs[
-            "nor_mi"
-        ]
+    if "nor_mi" in theirs:
+        ours["nor_mi"], theirs["nor_mi"] = _pairs(ours["nor_mi"], theirs["nor_mi"])
     if "searches" in theirs:
         ours["searches"] = _keyed(ours["searches"], {})
         theirs["searches"] = _keyed(theirs["searches"], ours["searches"])
@@ -92,15 +80,23 @@ def unframed(value: Any) -> Any:
     rows = value if isinstance(value, list) else []
     if rows and all(isinstance(row, dict) and "_row" in row for row in rows):
         return {str(row["_row"]): _without(row, "_row") for row in rows}
+    if rows and all(
+        isinstance(x, dict) and "Freq" in x and len(x) == len(rows[0]) for x in rows
+    ):
+        table: Values = {}  # as.data.frame gives a table's cells a row each
+        for row in rows:
+            *names, last = map(str, _without(row, "Freq").values() or [""])
+            reduce(lambda x, name: x.setdefault(name, {}), names, table)[last] = row[
+                "Freq"
+            ]
+        return table
     return value
 
 
 def _without(value: Any, key: str) -> Any:
-    return (
-        {k: x for k, x in value.items() if k != key}
-        if isinstance(value, dict)
-        else value
-    )
+    if not isinstance(value, dict):
+        return value
+    return {k: x for k, x in value.items() if k != key}
 
 
 def _in_our_order(value: Any, names: Sequence[str], order: Sequence[str]) -> Any:
@@ -113,7 +109,20 @@ def _in_our_order(value: Any, names: Sequence[str], order: Sequence[str]) -> Any
         return value
     named = row.keys() == place.keys() or not row.keys() <= by_index.keys()
     # A key that is neither must not pass for one of our indices.
-    return {(place if named else by_index).get(k, f"{k} "): x for k, x in row.items()}
+    keys = {k: f"level {k}" for k in row if k.isdecimal()} | (
+        place if named else by_index
+    )
+    return {keys.get(k, k): x for k, x in row.items()}
+
+
+def _pairs(ours: Values, theirs: Any) -> tuple[Values, Any]:
+    """A pair may come in either order, and a diagonal with it."""
+    both = {a: dict(row) for a, row in ours.items()}
+    for a, row in ours.items():
+        for b, value in row.items():
+            both.setdefault(b, {})[a] = value
+    rows = by_column(theirs, names := list(both)).items()
+    return both, {a: _without(by_column(x, names) or x, a) for a, x in rows} or theirs
 
 
 def _keyed(searches: Any, ours: Values) -> Any:
@@ -124,10 +133,8 @@ def _keyed(searches: Any, ours: Values) -> Any:
     keyed, skipped = Values(), []
     try:
         for one in map(dict, searches):
-            words = map(
-                unboxed, [one.pop("method"), one.pop("test"), one.pop("class", None)]
-            )
-            key = " ".join(str(word) for word in words if word not in (None, {}))
+            words = [one.pop("method"), one.pop("test"), one.pop("class", None)]
+            key = " ".join(str(x) for x in map(unboxed, words) if x not in (None, {}))
             tests, keyed[key] = map(dict, one.get("tests", ())), one | {"tests": {}}
             for test in tests:
                 given = ", ".join(sorted(boxed(test.pop("given"))))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, cast
 
-from ..hybrid.boundary import GAUSSIAN, gaussian_plans, search
+from ..hybrid.boundary import GAUSSIAN, METHODS, gaussian_plans, search
 from ..manb.algorithm import ln_train
 from ..manb.logarithms import lnfact_table
 from ..models.boundary import as_sample
@@ -80,18 +80,12 @@ def _respelt(problem: Problem, old: str, new: str) -> Problem | None:
     if not any(old in row for rows in problem.tables for row in rows):
         return None
     levels = problem.levels
-    words = [name in levels for name in problem.tables.train[0]]
-    tables = (
-        [
-            rows[0],
-            *(
-                [new if w and x == old else x for x, w in zip(row, words)]
-                for row in rows[1:]
-            ),
-        ]
-        for rows in problem.tables
+    changes = [{old: new} if x in levels else {} for x in problem.tables.train[0]]
+    train, test = (
+        [header, *(list(map(dict.get, changes, row, row)) for row in rows)]
+        for header, *rows in problem.tables
     )
-    return with_tables(problem, Tables(*tables))
+    return with_tables(problem, Tables(train, test))
 
 
 def _declared(problem: Problem, more: dict[str, list[str]]) -> Problem | None:
@@ -101,9 +95,8 @@ def _declared(problem: Problem, more: dict[str, list[str]]) -> Problem | None:
 
 def _with_r(problem: Problem, r: int) -> Problem | None:
     spare = [f"unused {k}x" for k in range(r)]
-    return _declared(
-        problem, {x: spare[len(own) :] for x, own in problem.levels.items()}
-    )
+    more = {x: spare[len(own) :] for x, own in problem.levels.items()}
+    return _declared(problem, more)
 
 
 def _likely_r(problem: Problem) -> range:
@@ -123,21 +116,21 @@ def _folded(problem: Problem, _: Any) -> Options | None:
 
 def _all_categories(problem: Problem, _: Any) -> Options | None:
     """Not where that would give a logistic fit a great many terms."""
-    codings = enumerate(problem.fit.schema.codings)
-    values = sum(
-        len({*problem.data.numbers(i)}) for i, x in codings if x.cuts is not None
-    )
+    columns = zip(problem.fit.schema.codings, problem.data.columns)
+    values = sum(len(x.values) for coding, x in columns if coding.cuts is not None)
     fits = values <= 30 or isinstance(problem.fit, ManbFit)
     return {"categorical": "all", "numeric": None} if values and fits else None
 
 
 def _no_search(problem: Problem, _: Any) -> Options | None:
-    fits = len(problem.fit.schema.names) <= 40 or isinstance(problem.fit, ManbFit)
-    return (
-        {"select": "all"} | dict.fromkeys(["methods", "tests", "alpha"])
-        if fits
-        else None
-    )
+    if len(problem.fit.schema.names) > 40 and not isinstance(problem.fit, ManbFit):
+        return None
+    return {"select": "all"} | dict.fromkeys(["methods", "tests", "alpha"])
+
+
+def as_option(key: str) -> Change:
+    """The value as this option, where that has any effect."""
+    return lambda problem, x: None if key in problem.fit.settings.idle() else {key: x}
 
 
 def _uniform(problem: Problem, _: Any) -> Options:
@@ -172,7 +165,7 @@ def _misprinted(fit: ManbFit, k: int) -> float:
 
 
 def _selected(fit: ManbFit, k: int) -> float:
-    return float(fit.learnt[k].ln_arc > fit.learnt[k].ln_no_arc)
+    return float(fit.learnt[k].ln_arc > fit.learnt[k].ln_no_arc + 1e-9)
 
 
 # Several causes are applied in the order in which they stand here.
@@ -204,8 +197,16 @@ OF_THE_MODEL = [
           _no_search),
     Cause("class-as-number", "boundary", "the class coded as one number in the Gaussian search",
           _as_one_number),
+    Cause("alpha", "boundary", "another significance level",
+          as_option("alpha"), values=lambda _: [0.01, 0.1]),
+    Cause("one-search", "boundary", "only one search",
+          as_option("methods"), values=lambda _: METHODS),
+    Cause("one-test", "boundary", "only one test",
+          as_option("tests"), values=lambda _: ["mi", "x2"]),
+    Cause("threshold", "partition", "another bound on norMI",
+          as_option("threshold"), ["hybrid"], lambda _: [0.01, 0.1, 0.2]),
     Cause("lr-missing", "training-gaps", "the logistic fit treats incomplete rows the other way",
-          lambda _, rule: {"lr_missing": rule}, LOGISTIC, lambda _: ["impute", "drop"]),
+          as_option("lr_missing"), LOGISTIC, lambda _: ["impute", "drop"]),
     Cause("no-ridge", "lr-part", "no ridge, and pseudo-counts where the fit has no maximum",
           given(ridge=None), LOGISTIC),
     Cause("class-prior-unsmoothed", "class-prior", "P(t) is N_t / N, without adding one",
@@ -220,6 +221,8 @@ OF_THE_MODEL = [
           _arc_prior, MANB, lambda _: [Fraction(1, 2), Fraction(0)]),
     Cause("arc-prior-default", "arc-prior", "the arc prior is min(1/2, 20/n) for n predictors",
           _arc_prior, MANB),
+    Cause("arc-prior-swapped", "arc-prior", "the arc prior and its complement are swapped",
+          on_arcs(lambda fit, k: float(1 - fit.arc_prior(fit.selected[k]))), MANB),
     Cause("eq6-outer-limit", "arc-weight", "Eq. 6 runs j to r_i, as misprinted, and not to r_T",
           on_arcs(_misprinted), MANB),
     Cause("hard-selection", "averaging", "an arc is kept if its posterior exceeds 1/2",
@@ -230,13 +233,12 @@ CAUSES = OF_THE_TABLE + OF_THE_MODEL
 PARAMETERS = [  # whose value may be any positive number, and is recovered
     ARC_PRIOR,
     Cause("smoothing", "estimates", "another weight added to every count",
-          lambda _, a: {"smoothing": a}, [*BAYES, "hybrid"]),
+          as_option("smoothing"), [*BAYES, "hybrid"]),
     Cause("ridge", "lr-part", "another ridge penalty on the slopes",
-          lambda _, L: {"ridge": L}, LOGISTIC),
+          as_option("ridge"), LOGISTIC),
 ]
 # fmt: on
 ORDERS = {  # these change no number, and only move ours
     "class-order": "the classes are in another order",
     "row-order": "the rows are in another order",
 }
-DESCRIPTIONS = {cause.id: cause.description for cause in CAUSES + PARAMETERS} | ORDERS

@@ -43,12 +43,11 @@ def check(
         tolerance = single_tolerance(problem.fit)
     trial = judged(problem, theirs, tolerance)
     found, wrong = trial.found, trial.found.differences
-    causes, options, _ = diagnosed([trial]) if wrong else Diagnosis()
+    with collecting():
+        causes, options, *_ = diagnosed([trial]) if wrong else Diagnosis()
+        loose = tolerance_advice([trial]) if wrong and not causes else None
     if doubt := next(_doubts(trial, bool(causes)), None):
         raise InputError(f"{theirs.source}: {doubt}")
-    next_step = advice(options, problem) if options else None
-    if wrong and not causes:
-        next_step = tolerance_advice([trial])
     return {
         "format": FORMAT,
         "agree": not wrong,
@@ -62,7 +61,7 @@ def check(
         "first_divergence": wrong[0].report() if wrong else None,
         "worst_rows": _worst_rows(wrong, trial.ours["classes"]),
         "explanations": list(causes),
-        "advice": next_step,
+        "advice": advice(options, problem) if options else loose,
         "arc_prior": None if wrong else arc_prior_seen([trial]),
         "not_seen": [] if wrong else not_seen([trial]),
     }
@@ -102,26 +101,25 @@ def _has_another_order(trial: Trial, path: Sequence[str]) -> bool:
         return len(path) > 1 and path[1] not in listed
     if trial.theirs.kind != "trace" or not axes or len(path) <= len(axes):
         return False
-    ours, theirs = trial.ours[key], trial.values[key]
-    if len(axes) > 1:  # one column's table, or one row
-        ours, theirs = (
-            x[path[1] if isinstance(x, dict) else int(path[1])] for x in (ours, theirs)
-        )
-    a, b = ({key: sorted(numbers_in(x), key=float)} for x in (ours, theirs))
-    unstated = ("j" in axes and "classes" not in given) or (
-        "k" in axes and path[1] not in listed
-    )
-    return (
-        unstated and bool(a[key]) and all(x.agrees for x in leaves(a, b, trial.allowed))
+    if ("j" not in axes or "classes" in given) and (
+        "k" not in axes or path[1] in listed
+    ):
+        return False
+    sides = []
+    for table in trial.ours[key], trial.values[key]:
+        if len(axes) > 1:  # one column's table, or one row
+            table = table[path[1] if isinstance(table, dict) else int(path[1])]
+        sides.append({key: sorted(numbers_in(table), key=float)})
+    ours, theirs = sides
+    return bool(ours[key]) and all(
+        x.agrees for x in leaves(ours, theirs, trial.allowed)
     )
 
 
 def _is_unsettled(trial: Trial) -> bool:
     """Whether it is the paper's separated fit, but for rows on which such fits differ."""
     problem, fit = trial.problem, trial.problem.fit
-    if not isinstance(fit, HybridFit) or not (
-        fit.logistic.pseudo_counts or fit.logistic.separation
-    ):
+    if not isinstance(fit, HybridFit) or not fit.logistic.separated:
         return False
     with collecting():
         papers = tried(with_options(problem, ridge=0), trial.theirs, trial.tolerance)
@@ -138,16 +136,13 @@ def _caveats(trial: Trial) -> Iterator[str]:
     printing, found = trial.theirs.printing, trial.found
     if trial.caveat:
         yield trial.caveat
-    if (
-        trial.agrees
-        and printing.overall.significant < 3
-        and any(found.largest.values())
-    ):
+    if not trial.agrees:
+        if found.differences[0].path[0] == "predicted":
+            yield "every probability agrees; the labels are not the most probable classes"
+    elif printing.overall.significant < 3 and any(found.largest.values()):
         yield "with so few digits printed, agreement proves little"
-    if trial.agrees and printing.surely_single:
+    elif printing.surely_single:
         yield SINGLE
-    if not trial.agrees and found.differences[0].path[0] == "predicted":
-        yield "every probability agrees; the labels are not the most probable classes"
 
 
 def _worst_rows(wrong: Sequence[Leaf], classes: Sequence[str]) -> list[Values]:

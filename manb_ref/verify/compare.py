@@ -136,7 +136,9 @@ def leaves(
         elif not isinstance(theirs, dict) and "standard_error" in ours:
             theirs = {"estimate": theirs}
         elif whole or not isinstance(theirs, dict):
-            yield Leaf(path, plural(len(ours), "value"), theirs)
+            framed = not whole and any(isinstance(x, dict) for x in boxed(theirs))
+            frame = framed and not any(isinstance(x, dict) for x in ours.values())
+            yield Leaf(path, plural(len(ours), "value"), theirs, misplaced=frame)
             return
         for key in ours:
             if key in theirs:
@@ -178,9 +180,8 @@ def _scalar(path: Path, ours: Any, theirs: Any, allowed: Allowance) -> Leaf:
     room = least * math.expm1(min(allowed.arithmetic, 700)) + slack
     off = math.log(ours + slack) - math.log(value + slack)
     error = abs(math.log(ours + _TINY) - math.log(value + _TINY))
-    return Leaf(
-        path, ours, theirs, error, off / (math.log1p(room / (least + slack)) + _TINY)
-    )
+    allowed_off = math.log1p(room / (least + slack)) + _TINY
+    return Leaf(path, ours, theirs, error, off / allowed_off)
 
 
 def _exact(path: Path, ours: Any, theirs: Any, same: bool) -> Leaf:

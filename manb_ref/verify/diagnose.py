@@ -6,10 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import combinations, islice, permutations
+from itertools import chain, combinations, islice, permutations
 from typing import Any, NamedTuple
 
-from ..messages import InputError, collecting
+from ..messages import InputError
+from ..models.classifiers import KEYWORDS
 from ..models.hybrid import HybridFit
 from ..options import checked, flag
 from ..progress import track
@@ -17,9 +18,9 @@ from .causes import ARC_PRIOR, CAUSES, OF_THE_TABLE, ORDERS, PARAMETERS, Cause, 
 from .compare import Values
 from .problems import Problem, with_options
 from .tolerance import LOOSE
-from .trial import FINAL, Trial, judged, tried
+from .trial import Trial, judged, tried
 
-LARGE = 20_000  # cells, from which only options are tried together
+LARGE = 20_000  # cells, from which only two options are tried together
 HUGE = 20_000_000  # and from which the table is not read again, nor a value recovered
 Choices = tuple[tuple[Cause, Any], ...]  # each with its value
 Changer = Callable[[Problem, Choices], tuple[Problem, Options | None]]
@@ -29,6 +30,7 @@ class Diagnosis(NamedTuple):
     explanations: Sequence[Values] = ()
     options: Options | None = None  # under which all agrees, if the causes are options
     stage: str | None = None  # of the ladder, if there is one cause
+    unsolved: Sequence[Trial] = ()  # those in which the causes leave a class no row
 
 
 def diagnosed(trials: Sequence[Trial]) -> Diagnosis:
@@ -36,13 +38,19 @@ def diagnosed(trials: Sequence[Trial]) -> Diagnosis:
     for id, description in ORDERS.items():
         if all(x.agrees or any(y.agrees for y in _moved(x, id)) for x in trials):
             return Diagnosis([{"id": id, "description": description}], None, "output")
-    with collecting():
-        trials, change = [*_narrowed(trials[0]), *trials], _changer()
-        for choices in track(_candidates(trials, change), "trying known causes:"):
-            if _reproduces(choices, trials, change):
-                stage = choices[0][0].stage if len(choices) == 1 else None
-                options = change(trials[0].problem, choices)[1]
-                return Diagnosis([_entry(*one) for one in choices], options, stage)
+    first, change = _narrowed(trials[0]), _changer()
+    trials = sorted({first: None} | dict.fromkeys(trials), key=_work)
+    # Small tables refute most causes quickly, and are enough to suggest them.
+    others = (x for x in trials[::-1] if _work(x) < LARGE and not x.agrees)
+    wrong = [*dict.fromkeys([first, *islice(others, 8)])]
+    for choices in track(_candidates(wrong, change), "trying known causes:"):
+        unsolved = _reproduced(choices, trials, change)
+        if unsolved is not None and (solved := [x for x in wrong if x not in unsolved]):
+            stage = choices[0][0].stage if len(choices) == 1 else None
+            options = change(solved[0].problem, choices)[1]
+            return Diagnosis(
+                [_entry(*one) for one in choices], options, stage, unsolved
+            )
     return Diagnosis()
 
 
@@ -54,18 +62,16 @@ def advice(options: Options, problem: Problem, scope: str = "agrees") -> Values:
             value = ",".join(f"{name}={p}" for name, p in value.items())
         spelt = flag(key) if value is None or value is True else f"{flag(key)} {value}"
         words.append(f"without `{spelt}`" if value is None else f"with `{spelt}`")
-        if value is not None and vars(settings).get(key) != getattr(
-            type(settings), key, None
-        ):
+        given = key in KEYWORDS and vars(settings)[key] != getattr(type(settings), key)
+        if given and value is not None:
             words[-1] += " in place of yours"
     text = f"{scope} {' and '.join(words)}: run again with that"
     return {"options": options, "description": text}
 
 
 def tolerance_advice(trials: Sequence[Trial]) -> Values | None:
-    with collecting():
-        if not all(judged(x.problem, x.theirs, LOOSE).agrees for x in trials):
-            return None
+    if not all(judged(x.problem, x.theirs, LOOSE).agrees for x in trials):
+        return None
     text = "agrees so far with `--tolerance 1e-3`: use that only for single precision, "
     text += "or for a solver that stops early"
     return {"options": {"tolerance": LOOSE}, "description": text}
@@ -73,8 +79,7 @@ def tolerance_advice(trials: Sequence[Trial]) -> Values | None:
 
 def some_arc_prior_fits(trials: Sequence[Trial]) -> bool:
     """Whether one prior, of any number of digits, gives their numbers in all of these."""
-    with collecting():
-        return _fitted(trials, (), ARC_PRIOR, _changer()) is not None
+    return _fitted(trials, (), ARC_PRIOR, _changer()) is not None
 
 
 def _changer() -> Changer:
@@ -87,9 +92,9 @@ def _changer() -> Changer:
         (problem, before), (cause, value) = change(problem, choices[:-1]), choices[-1]
         if not isinstance(changed := cause.change(problem, value), dict):
             return changed or problem, None
-        now = problem.fit.settings
+        now, defaults = problem.fit.settings, type(problem.fit.settings)
         plain = {
-            k: getattr(type(now), k) if v is None else v for k, v in changed.items()
+            k: getattr(defaults, k) if v is None else v for k, v in changed.items()
         }
         then = checked(replace(now, **plain))
         new = {k: v for k, v in changed.items() if vars(then)[k] != vars(now)[k]}
@@ -99,90 +104,87 @@ def _changer() -> Changer:
     return change
 
 
-def _candidates(trials: Sequence[Trial], change: Changer) -> Iterator[Choices]:
-    """Up to three causes, the fewest first, and options before others."""
-    wrong = [trial for trial in trials if not trial.agrees]
-    name, cells = wrong[0].problem.fit.settings.name, _work(wrong[0].problem)
-    causes = [
-        x
-        for x in CAUSES
-        if name in x.models and (cells < HUGE or x not in OF_THE_TABLE)
-    ]
-    is_option = {}  # for each choice that changes one of these problems
-    for problem in (trial.problem for trial in wrong):
-        for choice in [(x, value) for x in causes for value in x.values(problem)]:
-            with suppress(InputError):
-                if choice not in is_option:
-                    other, options = change(problem, (choice,))
+def _candidates(wrong: Sequence[Trial], change: Changer) -> Iterator[Choices]:
+    """Up to three causes, the fewest first. All but one of them are options."""
+    name, cells = wrong[0].problem.fit.settings.name, _work(wrong[0])
+    is_option: dict[tuple[Cause, Any], bool] = {}  # of those that change anything
+    for cause in CAUSES:
+        usable = name in cause.models and (cells < HUGE or cause not in OF_THE_TABLE)
+        for problem in (trial.problem for trial in wrong if usable):
+            for value in (
+                x for x in cause.values(problem) if (cause, x) not in is_option
+            ):
+                with suppress(InputError):
+                    other, options = change(problem, ((cause, value),))
                     if other is not problem:
-                        is_option[choice] = options is not None
-                        if is_option[choice]:
-                            yield (choice,)
-    named = sorted(is_option, key=lambda choice: CAUSES.index(choice[0]))
-    yield from ((choice,) for choice in named if not is_option[choice])
-    if cells >= LARGE:
-        named = [x for x in named if is_option[x] and x[0] not in OF_THE_TABLE]
+                        is_option[cause, value] = options is not None
+    yield from ((x,) for x in sorted(is_option, key=lambda x: not is_option[x]))
 
-    def together(size: int, most_others: int, beside: str = "") -> list[Choices]:
-        others = {
-            choices: sum(not is_option[choice] for choice in choices)
-            for choices in combinations(named, size)
-            if len({beside, *(cause.stage for cause, _ in choices)}) > size
-        }
-        return sorted(
-            (x for x in others if others[x] <= most_others), key=others.__getitem__
-        )
+    def together(size: int, others: int, beside: str = "") -> Iterator[Choices]:
+        """Of different stages, and with so many that are not options."""
+        for choices in combinations(is_option, size):
+            stages = {beside, *(cause.stage for cause, _ in choices)}
+            if len(stages) > size and sum(not is_option[x] for x in choices) == others:
+                yield choices
 
-    def recovered(size: int, most_others: int) -> Iterator[Choices]:
+    def recovered(size: int) -> Iterator[Choices]:
         for parameter in (x for x in PARAMETERS if name in x.models):
-            for choices in together(size, most_others, parameter.stage):
-                yield from _recovered(wrong[:8], choices, parameter, change)
+            for choices in together(size, 0, parameter.stage):
+                yield from _recovered(wrong, choices, parameter, change)
 
-    yield from together(2, 2)
-    if cells < HUGE:  # a free number can mimic other causes, so it comes later
-        yield from recovered(0, 0)
+    yield from together(2, 0)
     if cells < LARGE:
-        yield from together(3, 1)
-        yield from recovered(1, 1)
-        yield from recovered(2, 0)
+        yield from together(2, 1)
+    if cells < HUGE:  # a free number can mimic other causes, so it comes later
+        yield from recovered(0)
+    if cells < LARGE:
+        yield from chain(together(3, 0), together(3, 1), recovered(1), recovered(2))
 
 
-def _work(problem: Problem) -> int:
-    """Of solving it, in cells: those of the table, or the products of a logistic fit."""
-    fit, N = problem.fit, len(problem.data)
+def _work(trial: Trial) -> int:
+    """Of solving it, in cells. A column costs as 50 rows do, and IRLS has its products."""
+    fit, N = trial.problem.fit, len(trial.problem.data)
     size = len(fit.terms) * len(fit.beta) if isinstance(fit, HybridFit) else 0
-    return N * max(len(fit.schema.names), size**2 // 10)
+    rows = len(trial.theirs.rows or trial.problem.queries)
+    return (N + rows + 50) * max(len(fit.schema.names), size**2 // 10)
 
 
-def _reproduces(choices: Choices, trials: Sequence[Trial], change: Changer) -> bool:
-    with suppress(InputError):  # the changed problem may have no solution
-        again = (
-            judged(change(x.problem, choices)[0], x.theirs, x.tolerance) for x in trials
-        )
-        return all(trial.agrees for trial in again)
-    return False
+def _reproduced(
+    choices: Choices, trials: Sequence[Trial], change: Changer
+) -> list[Trial] | None:
+    """None if a trial refutes them; else the trials whose changed problem loses a class."""
+    unsolved = []
+    for trial in trials:
+        try:
+            other = change(trial.problem, choices)[0]
+        except InputError:
+            other = None
+        if not other or other.fit.schema.classes != trial.problem.fit.schema.classes:
+            if min(trial.problem.fit.schema.class_counts) > 2:
+                return None
+            unsolved.append(trial)
+        elif not judged(other, trial.theirs, trial.tolerance).agrees:
+            return None
+    return unsolved
 
 
 def _entry(cause: Cause, value: Any) -> Values:
+    entry = {"id": cause.id, "description": cause.description}
     if value is None:
-        return {"id": cause.id, "description": cause.description}
+        return entry
     plain = float(value) if isinstance(value, Fraction) else value
-    return {
-        "id": cause.id,
-        "description": f"{cause.description}: {value}",
-        "value": plain,
-    }
+    return entry | {"description": f"{cause.description}: {value}", "value": plain}
 
 
-def _narrowed(trial: Trial) -> list[Trial]:
-    """On the worst rows of a long test file, which refute most causes quickly."""
+def _narrowed(trial: Trial) -> Trial:
+    """To the worst rows of a long test file."""
     if trial.theirs.kind != "probabilities" or len(trial.problem.queries) <= 200:
-        return []
+        return trial
     worst = sorted(trial.found.differences, key=lambda leaf: -leaf.error)
     rows = sorted({int(leaf.path[1]) for leaf in worst[:10]})
     values = {key: [x[k] for k in rows] for key, x in trial.theirs.values.items()}
     few = replace(trial.theirs, values=values, rows=rows)
-    return [tried(trial.problem, few, trial.tolerance)]
+    return tried(trial.problem, few, trial.tolerance)
 
 
 def _moved(trial: Trial, id: str) -> Iterator[Trial]:
@@ -190,16 +192,15 @@ def _moved(trial: Trial, id: str) -> Iterator[Trial]:
     if trial.theirs.kind != "probabilities":
         return
     ours, theirs = trial.ours["probabilities"], trial.received()
-    rows, classes = list(range(len(ours))), range(len(ours[0]))
-    orders = [classes[::-1], *islice(permutations(classes), 120)]
-    if id == "row-order":
-        t = next(t for t in classes if theirs[0][t] is not None)
-        mine = sorted(rows, key=lambda k: ours[k][t])
-        yours = sorted(rows, key=lambda k: theirs[k][t] or 0)
-        rows, orders = [k for _, k in sorted(zip(yours, mine))], [classes]
-    for order in orders:
-        moved = {x: [[trial.ours[x][k][t] for t in order] for k in rows] for x in FINAL}
-        yield replace(trial, ours=moved)
+    rows, classes = range(len(ours)), range(len(ours[0]))
+    if id == "class-order":
+        for order in classes[::-1], *islice(permutations(classes), 120):
+            yield trial.moved(rows, order)
+        return
+    t = next(t for t in classes if theirs[0][t] is not None)
+    mine = sorted(rows, key=lambda k: ours[k][t])
+    yours = sorted(rows, key=lambda k: theirs[k][t] or 0)
+    yield trial.moved([k for _, k in sorted(zip(yours, mine))], classes)
 
 
 def _recovered(
@@ -217,16 +218,10 @@ def _recovered(
     }
     evidence = sum(max(digits - 1, 0) for digits in set(misfits.values()))
     for digits in range(1, min(int(evidence / 2), 17) + 1):
-        yield _with(choices, parameter, float(f"{value:.{digits}g}"))
+        yield (*choices, (parameter, float(f"{value:.{digits}g}")))
         if parameter is ARC_PRIOR and value > 1e-9:
             largest = int(10 ** (digits / 2) / value)
-            yield _with(choices, parameter, Fraction(value).limit_denominator(largest))
-
-
-def _with(choices: Choices, parameter: Cause, value: Any) -> Choices:
-    """A parameter is set before any cause that builds on the fit."""
-    k = sum(cause in OF_THE_TABLE for cause, _ in choices)
-    return (*choices[:k], (parameter, value), *choices[k:])
+            yield (*choices, (parameter, Fraction(value).limit_denominator(largest)))
 
 
 def _fitted(
@@ -241,14 +236,14 @@ def _fitted(
         return 1 / (1 + math.exp(-u)) if parameter is ARC_PRIOR else math.exp(u)
 
     def misfit(u: float) -> tuple[float, float, list[float]]:
-        r, changes = [math.inf], _with(choices, parameter, value(u))
-        with suppress(InputError):
-            again = [
-                tried(change(x.problem, changes)[0], x.theirs, x.tolerance)
-                for x in trials
-            ]
-            found = (leaf for trial in again for leaf in trial.leaves())
-            r = [x.residual for x in found if x.path[0] not in ("predicted", "ranking")]
+        r, changes = list[float](), (*choices, (parameter, value(u)))
+        try:
+            for x in trials:
+                again = tried(change(x.problem, changes)[0], x.theirs, x.tolerance)
+                numbers = (y for y in again.leaves() if not isinstance(y.expected, str))
+                r += (leaf.residual for leaf in numbers)
+        except InputError:
+            r = [math.inf]
         return math.hypot(*r), u, r
 
     starts = [-60, -14, -6, -2, 1, 5, 40] if parameter is ARC_PRIOR else [-4, -1, 2]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..messages import InputError, quote
+from ..messages import InputError, collecting, quote
 from ..models.classifiers import MANB, Classifier
 from ..options import switch
 from ..progress import track
@@ -63,6 +63,7 @@ def verify_predictions(
     return climb(subject, course, switch("--all-stages", all_stages)).report
 
 
+@collecting()
 def examine(subject: Subject, own: Problem) -> Verdict:
     """The verdict on a user's own tables."""
     settings, r_T = plain_settings(own.fit), len(own.fit.schema.classes)
@@ -78,6 +79,7 @@ def examine(subject: Subject, own: Problem) -> Verdict:
     return Verdict(report, small.problem)
 
 
+@collecting()
 def climb(subject: Subject, course: Course, all_stages: bool = False) -> Verdict:
     runs: dict[Rung, Run] = {}
     first, unfinished = None, set()
@@ -136,13 +138,14 @@ def _explained(
 ) -> tuple[Run, Diagnosis]:
     """The smallest failure, and what reproduces every run, those of the shrinking too."""
     small = failure
-    if (
-        failure.repeatable and subject.trials()
-    ):  # without any answer, no table is to blame
+    if failure.repeatable and subject.trials():  # with no answer, no table is to blame
         small = shrunk(failure, subject, pose, fewest_classes)
     if small.failure or not small.trial:
         return small, Diagnosis()
     diagnosis = diagnosed([small.trial, *subject.trials()])
+    if small.trial in diagnosis.unsolved:  # show a table that the cause accounts for
+        wrong = (run for run in subject.runs[::-1] if run.trial and not run.agrees)
+        small = next(run for run in wrong if run.trial not in diagnosis.unsolved)
     if any(cause["id"] in ORDERS for cause in diagnosis.explanations):
         small = subject.confirmed(small, REPEATS)
     return small, Diagnosis() if small.failure else diagnosis
@@ -165,18 +168,14 @@ def _next_steps(
     trials = {rung: run.trial for rung, run in runs.items() if run.trial}
     if diagnosis.options and not about_own_data(diagnosis.options):
         yield advice(diagnosis.options, problem)
-    if trial:  # a convention may hold on some of the tables, and hide a later fault
+    if trial and first.stage != "size":  # a convention may hide a later fault
         last = max(ORDER.index(stage), ORDER.index(first.stage))
         of_two = [x for rung, x in trials.items() if rung.classes == 2]
         so_far = [x for rung, x in trials.items() if ORDER.index(rung.stage) <= last]
-        for some, more, scope in [
-            (so_far, {}, f"agrees as far as the stage {ORDER[last]}"),
-            (
-                of_two if len(of_two) < len(trials) else [],
-                {"two_classes": True},
-                "agrees",
-            ),
-        ]:
+        ways = [(so_far, Values(), f"agrees as far as the stage {ORDER[last]}")]
+        if len(of_two) < len(trials):
+            ways.append((of_two, {"two_classes": True}, "agrees"))
+        for some, more, scope in ways:
             options = diagnosed([trial, *some]).options if trial in some else None
             if options and not about_own_data(options):
                 yield advice(options | more, problem, scope)
@@ -201,10 +200,8 @@ def _report(
     shown, tolerance, caveat = small.trial if small else trials[0], None, None
     if not reason:
         widest = max((trial.allowed for trial in trials), key=lambda x: x.arithmetic)
-        tolerance, caveat = (
-            widest.report(subject.digits()),
-            "; ".join(_caveats(subject)),
-        )
+        tolerance = widest.report(subject.digits())
+        caveat = "; ".join(_caveats(subject))
     return {
         "format": FORMAT,
         "agree": not small,

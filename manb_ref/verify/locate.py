@@ -1,12 +1,12 @@
 """A fault can spoil the tables of several stages. This tells which of them it is in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import combinations
 
 from ..hybrid.boundary import Search
-from ..messages import InputError, collecting
+from ..messages import InputError
 from .diagnose import some_arc_prior_fits
 from .problems import Problem, with_options, with_searches
 from .programs import Unreadable
@@ -36,19 +36,15 @@ def located(first: Rung, small: Run, runs: Mapping[Rung, Run]) -> str:
         return "partition" if other else "lr-part"
     if first.name == "overwhelming" and "padded" in named and named["padded"].agrees:
         return "product"  # the same predictor is right between two others
-    if stage == "class-prior" and name == "lr":
-        return (
-            "lr-part"  # it has no P(t) but the intercept, which is fitted with the rest
-        )
+    if stage == "class-prior" and name == "lr":  # its P(t) is the fitted intercept
+        return "lr-part"
     if stage == "class-prior" and problem.fit.settings.missing == "skip":
         # P(t) is the same for these two, whose predictors differ.
         moved = named["uniform"].differs(named["uniform-again"], 1e-3)
         return "estimates" if moved else stage
     if stage in ONE_PREDICTOR and name == "manb":
-        single = (
-            run.trial for rung, run in runs.items() if rung.stage in ONE_PREDICTOR
-        )
-        return _of_an_arc(stage, [trial for trial in single if trial])
+        single = (x.trial for rung, x in runs.items() if rung.stage in ONE_PREDICTOR)
+        return _of_an_arc(stage, list(filter(None, single)))
     return stage
 
 
@@ -56,13 +52,11 @@ def _of_an_arc(stage: str, trials: Sequence[Trial]) -> str:
     """With one predictor, each weight in Eq. 3 is that of some arc prior."""
     if not all(trial.agrees or some_arc_prior_fits([trial]) for trial in trials):
         return "estimates" if stage == "estimates" else "averaging"
-    for r_T in {len(x.ours["classes"]) for x in trials if not x.agrees}:
-        # A prior may depend on the number of classes.
-        if not some_arc_prior_fits(
-            [x for x in trials if len(x.ours["classes"]) == r_T]
-        ):
-            return "arc-weight"
-    return "arc-prior"
+    by_classes = defaultdict(list)  # a prior may depend on their number
+    for trial in trials:
+        by_classes[len(trial.ours["classes"])].append(trial)
+    wrong = (own for own in by_classes.values() if not all(x.agrees for x in own))
+    return "arc-prior" if all(map(some_arc_prior_fits, wrong)) else "arc-weight"
 
 
 def _with_boundary(problem: Problem, features: list[int]) -> Problem:
@@ -78,9 +72,8 @@ def _some_subset_gives(trial: Trial, changed: Callable[..., Problem]) -> bool:
     n = len(trial.problem.fit.schema.names)
     for size in range(n + 1) if n <= MAX_FEATURES else ():
         for subset in combinations(range(n), size):
-            with suppress(InputError), collecting():
-                if tried(
-                    changed(trial.problem, list(subset)), trial.theirs, trial.tolerance
-                ).agrees:
+            with suppress(InputError):
+                other = changed(trial.problem, list(subset))
+                if tried(other, trial.theirs, trial.tolerance).agrees:
                     return True
     return False

@@ -51,13 +51,13 @@ class Problem:
         test: list[Iterable[str]] = []
         for i, coding in enumerate(schema.codings):
             if coding.cuts is None:
-                train.append(map([*coding.levels, GAP].__getitem__, self.data.codes(i)))
-                known, codes = (
+                known, rows = (
                     dict(enumerate(coding.levels)),
                     enumerate(queries.codes[i]),
                 )
+                train.append([known.get(x, GAP) for x in self.data.codes(i)])
                 test.append(
-                    [known.get(x) or queries.text(i, k) or GAP for k, x in codes]
+                    [known.get(x) or queries.text(i, k) or GAP for k, x in rows]
                 )
             else:
                 train.append(map(_spelt, self.data.numbers(i)))
@@ -86,14 +86,14 @@ def of_model(model: Any, X: Any) -> Problem:
     return Problem(data, queries_for(model, X), searches, fit_of(model))
 
 
+@collecting()  # the notes of a problem of our own making are not the user's
 def posed(tables: Tables, settings: Settings, **options: Any) -> Problem:
     """The tables, read as files would be."""
-    with collecting():
-        settings = checked(replace(settings, target=tables.train[0][-1], **options))
-        data = make_dataset(_table(tables.train), None, settings)
-        queries = make_queries(data.schema, _table(tables.test))
-        searches = searches_for(data, settings)
-        return Problem(data, queries, searches, train(data, settings, searches), tables)
+    settings = checked(replace(settings, target=tables.train[0][-1], **options))
+    data = make_dataset(_table(tables.train), None, settings)
+    queries = make_queries(data.schema, _table(tables.test))
+    searches = searches_for(data, settings)
+    return Problem(data, queries, searches, train(data, settings, searches), tables)
 
 
 def with_tables(problem: Problem, tables: Tables, **options: Any) -> Problem:
@@ -104,16 +104,16 @@ def with_tables(problem: Problem, tables: Tables, **options: Any) -> Problem:
     return posed(tables, plain_settings(problem.fit), **types | options)
 
 
+@collecting()
 def with_options(problem: Problem, **options: Any) -> Problem:
     """The table is read again, or searched again, only if the options bear on that."""
     if options.keys() & DataOptions.__dataclass_fields__:
         return with_tables(problem, problem.tables, **options)
-    with collecting():
-        data, settings = problem.data, checked(replace(problem.fit.settings, **options))
-        searches = (
-            searches_for(data, settings) if "select" in options else problem.searches
-        )
-        return replace(problem, searches=searches, fit=train(data, settings, searches))
+    settings, searches = replace(problem.fit.settings, **options), problem.searches
+    data, settings = problem.data, checked(settings)
+    if options.keys() & Settings.__dataclass_fields__:
+        searches = searches_for(data, settings)
+    return replace(problem, searches=searches, fit=train(data, settings, searches))
 
 
 def with_searches(problem: Problem, searches: Sequence[Search]) -> Problem:
@@ -121,7 +121,7 @@ def with_searches(problem: Problem, searches: Sequence[Search]) -> Problem:
 
 
 def in_order(problem: Problem, classes: Sequence[str], **options: Any) -> Problem:
-    """With the classes in this order."""
+    """A logistic fit with the classes in this order."""
     (header, *rows), test = problem.tables
     place = {label: f"class {k:06}" for k, label in enumerate(classes)}
     rows = [[*row[:-1], place[row[-1]]] for row in rows]
@@ -131,6 +131,7 @@ def in_order(problem: Problem, classes: Sequence[str], **options: Any) -> Proble
     return replace(other, fit=replace(other.fit, schema=schema))
 
 
+@collecting()
 def plain_settings(fit: Fit) -> Settings:
     """Its options, as they apply to the plain tables, whose columns are elsewhere."""
     settings, schema = fit.settings, fit.schema
@@ -144,13 +145,11 @@ def plain_settings(fit: Fit) -> Settings:
         options["lr_part"] = fit.named(fit.parts.lr)
     if isinstance(fit, ManbFit) and len(fit.arc_priors) > 1:
         # A name in this list need not be a predictor's, so its column may be dropped.
-        priors = {
-            schema.names[i]: p for i, p in fit.arc_priors.items() if i is not None
-        }
+        names, given = schema.names, fit.arc_priors
+        priors = {names[i]: given[i] for i in given if i is not None}
         rest = (vars(settings)["arc_prior"] or {}).get(None)
         options |= {"arc_priors": priors, "arc_prior": rest}
-    with collecting():
-        return replace(settings, **options)
+    return replace(settings, **options)
 
 
 def has_one_answer(fit: Fit) -> bool:
@@ -161,9 +160,7 @@ def has_one_answer(fit: Fit) -> bool:
     high = [round(v, 9) for v in fit.parts.nor_mi.values() if v >= threshold]
     thirds = [move.runners_up for move in fit.parts.moves if move.runners_up]
     tie = len(set(high)) < len(high) or any(abs(s - t) < 1e-9 for s, t in thirds)
-    return lr.converged and not (
-        tie or lr.pseudo_counts or lr.separation or lr.redundant
-    )
+    return lr.converged and not (tie or lr.pseudo_counts or lr.redundant)
 
 
 def _table(rows: Rows) -> Table:

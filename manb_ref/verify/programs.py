@@ -1,6 +1,7 @@
 """Running another program, and what to say when it gives no answer."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -65,10 +66,8 @@ def output_of(
                 with suppress(subprocess.TimeoutExpired):
                     status = process.wait(0.005)
                 size = sum(os.fstat(one.fileno()).st_size for one in (out, err))
-                if (
-                    size + (file.stat().st_size if file and file.is_file() else 0)
-                    > limit
-                ):
+                size += file.stat().st_size if file and file.is_file() else 0
+                if size > limit:
                     raise NoAnswer(f"the output is over the limit of {limit:,} bytes")
                 if status is None and time.monotonic() > deadline:
                     raise TimedOut(f"no answer within {timeout:g} s (see --timeout)")
@@ -99,12 +98,8 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _last_words(stderr: bytes) -> str:
-    said = [
-        x.strip() for x in stderr.decode(errors="replace").splitlines() if x.strip()
-    ]
-    telling = [
-        k for k, line in enumerate(said) if "Error" in line or "Exception" in line
-    ]
+    said = re.findall(r"\S(?:.*\S)?", stderr.decode(errors="replace"))
+    telling = [k for k, line in enumerate(said) if re.search("Error|Exception", line)]
     if not telling:
         return f": {said[-1][:200]}" if said else ""
     line, *after = said[telling[-1] :]

@@ -14,9 +14,10 @@ from typing import Any
 from ..messages import InputError
 from ..models.fit import Fit, winner
 from ..models.manb import ManbFit
-from ..models.settings import NaiveBayesSettings, Settings
+from ..models.settings import Settings
 from ..options import checked, choice, flag, listed, switch
 from ..text import as_csv
+from .causes import BAYES
 from .compare import shipped
 from .problems import Problem, Tables, has_one_answer, posed
 
@@ -68,9 +69,7 @@ class Course:
 
     def _balanced(self, tables: Tables, size: Callable[..., int]) -> Tables:
         """P(t) enters every prediction, so to skip it the classes get one size."""
-        if not (
-            "class-prior" in self.skip and isinstance(self.settings, NaiveBayesSettings)
-        ):
+        if "class-prior" not in self.skip or self.settings.name not in BAYES:
             return tables
         (header, *rows), by_class = tables.train, defaultdict(list)
         for row in rows:
@@ -94,38 +93,27 @@ def course_of(
     if vars(settings).get("ridge"):  # which makes the order of the levels matter
         barred.add("ridge")
     rungs = [Rung(**entry) for entry in shipped("ladder.json")["rungs"]]
-    rungs = [
-        x for x in rungs if settings.name in x.models and (x.classes == 2 or not two)
-    ]
-    return Course(
-        [x for x in rungs if not barred & {x.stage, *x.unless}], settings, skip
-    )
+    rungs = [x for x in rungs if settings.name in x.models]
+    rungs = [x for x in rungs if not barred & {x.stage, *x.unless}]
+    return Course([x for x in rungs if x.classes == 2 or not two], settings, skip)
 
 
 def about_own_data(options: dict[str, Any]) -> list[str]:
     """Those of these options that name columns, values or classes."""
-    by_name = (
-        k for k, x in options.items() if isinstance(x, dict) and x.keys() - {None}
-    )
-    return [
-        *(k for k in OF_OWN_DATA if options.get(k) not in (None, (), False)),
-        *by_name,
-    ]
+    given = [key for key in OF_OWN_DATA if options.get(key) not in (None, (), False)]
+    mappings = (key for key in options if isinstance(options[key], dict))
+    return given + [key for key in mappings if options[key].keys() - {None}]
 
 
 def vectors(course: Course) -> dict[str, str]:
     """Texts by path. A stage's folder has its first table, and a folder for each other."""
     files: dict[str, str] = {}
     for rung in course.rungs:
-        cells = (sum(rung.train.values()) + len(rung.test)) * (
-            rung.test[0].count(",") + 2
-        )
+        cells = sum(len(rows) * len(rows[0]) for rows in rung.tables())
         if cells > MAX_VECTOR or not (problem := course.pose(rung)):
             continue
-        classes, rows = (
-            problem.fit.schema.classes,
-            enumerate(problem.probabilities(), 1),
-        )
+        classes = problem.fit.schema.classes
+        rows = enumerate(problem.probabilities(), 1)
         header = ["row", "predicted", *(f"P({label})" for label in classes)]
         expected = ([k, classes[winner(p)], *p] for k, p in rows)
         texts = problem.tables.files() | {

@@ -46,9 +46,8 @@ def shrunk(
             problem = pose(tables)
         except InputError:
             return False
-        if len(problem.fit.schema.classes) < fewest_classes or not _is_fair(
-            problem, first
-        ):
+        r_T = len(problem.fit.schema.classes)
+        if r_T < fewest_classes or not _is_fair(problem, first):
             return False
         run = subject.attempt(problem)
         if run.agrees or not run.repeatable or _sign(run) != _sign(failure):

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..messages import InputError, collecting, quote
+from ..messages import InputError, quote
 from ..options import real
 from .problems import GAP, Problem
 from .programs import MAX_OUTPUT, NoAnswer, TimedOut, Unreadable, called, output_of
@@ -18,6 +18,7 @@ from .tolerance import Digits
 from .trial import Trial, judged
 
 Program = Callable[[Problem], Theirs]
+_PLACE = re.compile(r"\{(train|test|out)\}")
 
 
 class Changes(NoAnswer):
@@ -58,8 +59,7 @@ class Subject:
 
     def attempt(self, problem: Problem) -> Run:
         try:
-            with collecting():
-                run = Run(problem, self._trial(problem))
+            run = Run(problem, self._trial(problem))
         except NoAnswer as failure:
             run = Run(problem, failure=failure)
         self.runs.append(run)
@@ -69,17 +69,10 @@ class Subject:
         """A failure is run again, since chance is not a wrong number."""
         for _ in range(times if run.repeatable else 0):
             again = self.attempt(run.problem)
-            if (
-                again.agrees
-                or bool(again.trial) != bool(run.trial)
-                or run.differs(again, 1e-9)
-            ):
-                return replace(
-                    run,
-                    failure=Changes(
-                        "its answer to the same tables changes between runs"
-                    ),
-                )
+            other_kind = again.agrees or bool(again.trial) != bool(run.trial)
+            if other_kind or run.differs(again, 1e-9):
+                why = "its answer to the same tables changes between runs"
+                return replace(run, failure=Changes(why))
         return run
 
     def trials(self) -> list[Trial]:
@@ -110,19 +103,9 @@ def from_command(command: Sequence[str], timeout: float) -> Program:
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for name, text in problem.tables.files().items():
                 Path(folder, name).write_bytes(text.encode(errors="surrogateescape"))
-            words = [
-                re.sub(
-                    r"\{(train|test|out)\}",
-                    lambda m: str(Path(folder, f"{m[1]}.csv")),
-                    word,
-                )
-                for word in command
-            ]
-            out = (
-                Path(folder, "out.csv")
-                if any("{out}" in word for word in command)
-                else None
-            )
+            path = {x: Path(folder, f"{x}.csv") for x in ("train", "test", "out")}
+            words = [_PLACE.sub(lambda m: str(path[m[1]]), word) for word in command]
+            out = path["out"] if any("{out}" in word for word in command) else None
             output = output_of(words, "", timeout, limit, out)
         try:
             text = output.decode(json.detect_encoding(output), "surrogateescape")
@@ -139,17 +122,12 @@ def from_function(predict: Callable[..., Any]) -> Program:
 
     def program(problem: Problem) -> Theirs:
         (_, *train), (_, *test) = problem.tables
-        kinds = [
-            str if coding.cuts is None else float
-            for coding in problem.fit.schema.codings
-        ]
-        X, X_test = (
-            [
-                [None if x == GAP else kind(x) for kind, x in zip(kinds, row)]
-                for row in rows
-            ]
-            for rows in (train, test)
-        )
+        kinds = [str if x.cuts is None else float for x in problem.fit.schema.codings]
+
+        def values(row: Sequence[str]) -> list[Any]:
+            return [None if x == GAP else kind(x) for kind, x in zip(kinds, row)]
+
+        X, X_test = list(map(values, train)), list(map(values, test))
         result = called(predict, X, [row[-1] for row in train], X_test)
         try:
             return read(result, "its result", problem)

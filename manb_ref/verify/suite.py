@@ -5,7 +5,7 @@ of `mistakes.json`, its final answer to every case that it gets wrong; null for 
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -112,14 +112,11 @@ def cases_of(
     """The shipped cases of these groups, and `random` more that are resampled from them."""
     groups = choices("--groups", groups, GROUPS)
     random = whole("--random", random, 0, 10_000)
-    chance = Random(
-        seed if type(seed) is int else whole("--seed", seed, -(2**63), 2**63)
-    )
+    chance = Random(whole("--seed", seed, -(2**64), 2**64))
     cases = [case for case in shipped("suite.json")["cases"] if case["group"] in groups]
     drawn = [_resampled(case, chance) for case in chance.choices(cases, k=random)]
-    return cases + [
-        x | {"id": f"random-{seed}-{k}-{x['id']}"} for k, x in enumerate(drawn, 1)
-    ]
+    ids = (f"random-{seed}-{k}-{case['id']}" for k, case in enumerate(drawn, 1))
+    return cases + [case | {"id": id} for case, id in zip(drawn, ids)]
 
 
 def _resampled(case: Case, chance: Random) -> Case:
@@ -155,17 +152,15 @@ def judge(cases: Sequence[Case], answerer: Answerer, show: bool = False) -> Valu
     outcomes = [outcome for outcome in tried if outcome]
     failed = [one for one in outcomes if one.failed]
     drawn = [one.case for one in failed if "exercises" not in one.case]
-    errors = {
-        key: [x.found.largest[key] for x in outcomes if key in x.found.largest]
-        for key in STEPS
-    }
-    spare = (
-        k for x in outcomes for k in x.answer or () if k not in x.case["expected"][0]
-    )
-    not_seen = ["reading and coding a table"]
-    if absent := [
-        task for task in FINAL if all(x.case["task"] != task for x in outcomes)
-    ]:
+    errors, spare = defaultdict[str, float](float), Counter[str]()
+    for one in outcomes:
+        spare.update(
+            key for key in one.answer or () if key not in one.case["expected"][0]
+        )
+        for key, error in one.found.largest.items():
+            errors[key] = max(errors[key], error)
+    not_seen, tasks = ["reading and coding a table"], {x.case["task"] for x in outcomes}
+    if absent := [task for task in FINAL if task not in tasks]:
         not_seen.append(f"the tasks {', '.join(absent)}")
     agree = bool(outcomes) and not failed
     report = {
@@ -177,15 +172,13 @@ def judge(cases: Sequence[Case], answerer: Answerer, show: bool = False) -> Valu
         "failures": list(map(_failure, failed)),
         "shared": _shared(failed),
         "suspects": list({one["id"]: one for one in _suspects(outcomes)}.values()),
-        "smallest_failure": min(
-            drawn, key=lambda x: len(str(x["input"])), default=None
-        ),
+        "smallest_failure": min(drawn, key=lambda x: len(str(x)), default=None),
         "largest_errors": {
-            key: {"step": STEPS[key], "error": max(found)}
-            for key, found in errors.items()
-            if found
+            key: {"step": STEPS[key], "error": errors[key]}
+            for key in STEPS
+            if key in errors
         },
-        "not_compared": dict(Counter(spare)),
+        "not_compared": dict(spare),
         "not_seen": not_seen if agree else [],
     }
     if show:
@@ -233,18 +226,13 @@ def _shared(failed: Sequence[Outcome]) -> list[str]:
 
 def _suspects(outcomes: Sequence[Outcome]) -> Iterator[Values]:
     """Each gives their final answer to every shipped case of every task that it touches."""
-    if all(
-        one.failed for one in outcomes
-    ):  # beside no right answer, too little to go on
+    if all(one.failed for one in outcomes):  # without a right answer, anything might
         return
     descriptions = shipped("mistakes.json")
+    answered = [one for one in outcomes if "exercises" in one.case]
     for way in shipped("wrong_answers.json"):
         id, wrong = way["id"], way["answers"]
-        touched = [
-            x
-            for x in outcomes
-            if x.case["task"] in way["tasks"] and "exercises" in x.case
-        ]
+        touched = [one for one in answered if one.case["task"] in way["tasks"]]
         cases = sorted(x.case["id"] for x in touched if x.case["id"] in wrong)
         if cases and all(_reproduced(one, wrong) for one in touched):
             yield {"id": id, "description": descriptions[id], "cases": cases}
@@ -260,17 +248,14 @@ def _reproduced(one: Outcome, wrong: Values) -> bool:
     for final in finals:
         found = _compared(one.case, {key: final}, one.answer).differences
         nans = ("nan", "na", "none")  # JSON has no NaN, so theirs may be null or a word
-        if all(
-            str(x.expected) == "nan" and str(x.received).lower() in nans for x in found
-        ):
+        pairs = ((str(x.expected), str(x.received).lower()) for x in found)
+        if all(ours == "nan" and theirs in nans for ours, theirs in pairs):
             return True
     return False
 
 
 def _question(case: Case) -> Case:
-    return {"format": FORMAT} | {
-        key: case[key] for key in ("id", "group", "task", "input")
-    }
+    return {"format": FORMAT} | {x: case[x] for x in ("id", "group", "task", "input")}
 
 
 def _with_infinities(value: Any) -> Any:

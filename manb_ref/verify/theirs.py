@@ -80,9 +80,7 @@ def read(given: Any, source: str, problem: Problem) -> Theirs:
 
 def _from_csv(text: str, source: str, problem: Problem) -> Theirs:
     def columns(header: bool) -> Columns:
-        lines = io.StringIO(
-            text.removeprefix("# "), newline=None
-        )  # as NumPy heads a file
+        lines = io.StringIO(text.removeprefix("# "), None)  # as NumPy heads a file
         return _columns(parse(Text(source, enumerate(lines, 1)), header=header))
 
     # A class may be named like a probability, so the count of rows tells the heading.
@@ -95,9 +93,8 @@ def _from_csv(text: str, source: str, problem: Problem) -> Theirs:
     try:
         headed = columns(header=True)
     except InputError as error:  # the reader's cures are for the data
-        raise Misfit(
-            error.args[0].removeprefix(source).strip(":, ").split("; ")[0]
-        ) from None
+        cause = error.args[0].removeprefix(source).strip(":, ").split("; ")[0]
+        raise Misfit(cause) from None
     return _from_columns(headed, source, problem)
 
 
@@ -130,11 +127,7 @@ def _unheaded(rows: Sequence[Sequence[str]], source: str, problem: Problem) -> T
 
 
 def _from_columns(columns: Columns, source: str, problem: Problem) -> Theirs:
-    classes, ids, n = (
-        problem.fit.schema.classes,
-        problem.queries.ids,
-        len(problem.queries),
-    )
+    classes, n = problem.fit.schema.classes, len(problem.queries)
     logs = "ln_eq1" if isinstance(problem.fit, ManbFit) else "ln_eq04"
     places = {f"P({x})": ("probabilities", t) for t, x in enumerate(classes)}
     places |= {f"lnP({x})": (logs, t) for t, x in enumerate(classes)}
@@ -146,9 +139,9 @@ def _from_columns(columns: Columns, source: str, problem: Problem) -> Theirs:
         enough = len(classes)
     used = {name: places[name] for name in columns if name in places}
     rest = {name: cells for name, cells in columns.items() if name not in used}
-    keys = {"row": [str(k + 1) for k in range(n)]} | (
-        {ids.name: ids.values} if ids else {}
-    )
+    keys: Columns = {"row": [str(k + 1) for k in range(n)]}
+    if ids := problem.queries.ids:
+        keys[ids.name] = ids.values
     if strange := [name for name in rest if name not in (*keys, "predicted")]:
         raise Misfit(f"the heading has {quoted(strange)}")
     if len({t for _, t in used.values()}) < enough:
@@ -158,10 +151,8 @@ def _from_columns(columns: Columns, source: str, problem: Problem) -> Theirs:
 
     rows, how = list(range(n)), "rows in the test file's order"
     for name in [x for x in keys if x in rest and list(rest[x]) != list(keys[x])]:
-        if (
-            len(where := dict(zip(rest[name], range(n)))) < n
-            or where.keys() - keys[name]
-        ):
+        where = dict(zip(rest[name], range(n)))
+        if len(where) < n or where.keys() - keys[name]:
             raise Misfit(f"{quote(name)} does not name each test row once")
         rows, how = [where[x] for x in keys[name]], f"rows matched by {quote(name)}"
     cells = {place: [_number(columns[x][k]) for k in rows] for x, place in used.items()}
@@ -175,9 +166,7 @@ def _from_columns(columns: Columns, source: str, problem: Problem) -> Theirs:
         if unknown := set(rest["predicted"]) - set(classes):
             raise Misfit(f"'predicted' has {quote(min(unknown))}, which is no class")
         values["predicted"] = [classes.index(rest["predicted"][k]) for k in rows]
-    printing = printing_of(
-        {(key, str(t)): numbers_in(x) for (key, t), x in cells.items()}
-    )
+    printing = printing_of({(x, str(t)): numbers_in(cells[x, t]) for x, t in cells})
     reading = [f"the columns {quoted([*used, *rest.keys() & {'predicted'}])}", how]
     return Theirs(source, "probabilities", values, reading, printing)
 
@@ -197,9 +186,8 @@ def _ranking(columns: Columns, source: str, problem: Problem) -> Theirs:
     values: Values = {key: dict(zip(names, map(_number, columns[key]))) for key in keys}
     printing = printing_of({(key,): numbers_in(values[key]) for key in keys})
     if "rank" in columns and all(map(str.isdecimal, columns["rank"])):
-        values["ranking"] = [
-            x for _, x in sorted(zip(map(int, columns["rank"]), names))
-        ]
+        ranked = sorted(zip(map(int, columns["rank"]), names))
+        values["ranking"] = [name for _, name in ranked]
     elif not keys or names != known:  # values in the table's order claim no ranking
         values["ranking"] = names
     reading = [f"a ranking, with {quoted(['predictor', *keys])}"]

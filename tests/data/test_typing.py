@@ -69,6 +69,16 @@ def test_files_without_headers_match_by_position(run, write):
     )
 
 
+@pytest.mark.parametrize("r", [254, 255, 256, 257])
+def test_levels_and_classes_may_just_fill_a_byte(run, write, r):
+    table = write("x,class\n" + "".join(f"v{k},c{k}\n" * 3 for k in range(r)) + "?,?\n")
+    result = run(table, table, "--model", "nb")
+    # Each class has the same prior, and the estimate 4 or 1 over 3 + r.
+    assert result.column("P(c0)")[::3] == approx(
+        [4 / (3 + r), *[1 / (3 + r)] * (r - 1), 1 / r]
+    )
+
+
 def test_mdl_accepts_a_cut_only_if_it_pays():
     # A clean split of N rows gains 1 bit and costs (log2(N - 1) + log2 7 - 2) / N.
     assert mdl_cuts([1, 2], [0, 1]) == [1.5]  # 0.40

@@ -318,6 +318,28 @@ def test_classes_and_levels_are_matched_by_name(check, paths):
     assert "one of the keys 'x1'" in check(paths, {"ln_eq6": {"X1": -1.5}})["stop"]
 
 
+def test_a_table_may_come_as_rs_long_data_frame(check, paths):
+    rows = [
+        {"Var1": t, "Var2": x, "Freq": N}
+        for t, row in zip("abc", STEPS["counts"][1])
+        for x, N in zip("pqr", row)
+    ]
+    assert check(paths, {"counts": {"x2": rows[::-1]}})["agree"]
+    rows[4]["Freq"] += 1
+    assert check(paths, {"counts": {"x2": rows}})["different"] == 1
+    other = [{"t": x["Var1"], "x": x["Var2"], "n": x["Freq"]} for x in rows]
+    assert "lay it out" in check(paths, {"counts": {"x2": other}})["stop"]
+
+
+def test_without_a_heading_the_classes_may_be_in_rs_order(check, files):
+    train, prior = sample(60, ["no", "Yes"]), {"no": 0.7, "Yes": 0.3}
+    classes, rows = probabilities("manb", train, TEST, class_prior=prior)
+    text = as_csv([[row[classes.index(t)] for t in prior] for row in rows])
+    paths = files(train, TEST)
+    assert check(paths, text, "--class-prior", "no=0.7,Yes=0.3")["agree"]
+    assert check(paths, text)["agree"] is False
+
+
 def test_a_logistic_fit_may_have_its_own_reference_class_and_levels(check, paths):
     turned = [[*row[:-1], {"a": "z"}.get(row[-1], row[-1])] for row in TRAIN]
     found = solved("lr", turned, TEST, levels={"x2": [*"rpq"]})

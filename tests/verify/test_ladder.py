@@ -105,6 +105,7 @@ def test_either_pick_at_line_14_is_right(monkeypatch):
             ("manb", {}, {"missing": "level"}, {"missing": "level"}),
             ("lr", {}, {"lr_missing": "drop"}, {"lr_missing": "drop"}),
             ("hybrid", {}, {"select": "all"}, {"select": "all"}),
+            ("hybrid", {}, {"threshold": 0.1}, {"threshold": 0.1}),
             (
                 "manb",
                 {},
@@ -290,6 +291,7 @@ def varying_columns_padded(train, test):
                 "values",
                 {"value-as-gap": "-1"},
             ),
+            ("comment", cells(lambda x: x.split("#")[0]), "values", {}),
             ("blank", cells(lambda x: x.split()[0]), "values", {}),
             ("accent", cells(lambda x: x.replace("é", "e")), "values", {}),
             ("31 letters", cells(lambda x: x[:31]), "values", {}),
@@ -334,6 +336,27 @@ def test_keys_that_join_a_column_and_a_value_collide(key):
     skipped = ["test-gaps", "training-gaps"]
     report = verify_predictions(predict, NaiveBayes(), skip_stage=skipped)
     assert report["table"] == "keys that collide if a column and a value are joined"
+
+
+def test_a_lost_row_is_named_though_the_smallest_table_then_lacks_a_class():
+    def predict(X, y, X_test):
+        classes, rows = sorted(set(y)), list(zip(X, y))[1:]
+        r = [len({x[i] for x, _ in rows} - {None}) for i in range(len(X[0]))]
+
+        def joint(x, t):
+            own = [row for row, label in rows if label == t]
+            seen = [i for i in range(len(x)) if any(row[i] == x[i] for row, _ in rows)]
+            counts = ((sum(row[i] == x[i] for row in own), r[i]) for i in seen)
+            return (len(own) + 1) * math.prod(
+                (N + 1) / (len(own) + k) for N, k in counts
+            )
+
+        joints = [[joint(x, t) for t in classes] for x in X_test]
+        return [[p / sum(row) for p in row] for row in joints]
+
+    report = verify_predictions(predict, NaiveBayes())
+    assert named(report) == {"first-row-lost": None}
+    assert len({row[-1] for row in report["counterexample"]["train"][2:]}) == 2
 
 
 def test_the_counterexample_holds_both_answers():
