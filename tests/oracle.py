@@ -307,8 +307,9 @@ def marginal(N_jk, a):
 def sequence(N, a):
     """The chance of values with these counts, each predicted from those before it."""
     if a != 1:
-        top = math.prod(a + m for n in N for m in range(n))
-        return top / math.prod(a * len(N) + m for m in range(sum(N)))
+        p, q = Fraction(a).as_integer_ratio()  # each factor's q cancels
+        top = math.prod(p + m * q for n in N for m in range(n))
+        return Fraction(top, math.prod(p * len(N) + m * q for m in range(sum(N))))
     # Then all sets of counts are equally likely, and so is each order of the values.
     orders = math.prod(math.comb(sum(N[: k + 1]), n) for k, n in enumerate(N))
     return Fraction(1, orders * math.comb(sum(N) + len(N) - 1, sum(N)))

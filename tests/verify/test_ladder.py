@@ -57,7 +57,8 @@ def rows(change):
         quick=[("manb", {}), ("lr", {})],
         slow=[
             ("nb", {"class_prior": "frequency", "missing": "level"}),
-            ("manb", {"select": "boundary", "arc_prior": 0.1, "smoothing": 0.5}),
+            ("manb", {"select": "boundary", "arc_prior": 0.1}),
+            ("nb", {"smoothing": 0.5}),
             ("lr", {"select": "boundary", "ridge": 2}),
             ("hybrid", {}),
             ("hybrid", {"select": "all", "lr_missing": "drop", "missing": "level"}),
