@@ -23,13 +23,16 @@ def option(default: Any, check: Check, value: str, help: str) -> Any:
 
     Where the default is None, None needs no check.
     """
-    return field(
-        default=default, metadata={"check": check, "value": value, "help": help}
-    )
+    metadata = {"check": check, "value": value, "help": help}
+    return field(default=default, metadata=metadata)
 
 
 def flag(keyword: str) -> str:
     return "--" + keyword.replace("_", "-")
+
+
+def keyword(flag: str) -> str:
+    return flag[2:].replace("-", "_")
 
 
 def checked(record: R) -> R:

@@ -19,11 +19,6 @@ from .messages import InputError, quote
 
 Identity = tuple[int, int] | None  # a file's device and inode, whatever its name
 Writer = Callable[[Iterable[str]], None]
-_TEXT: dict[str, Any] = {
-    "encoding": "utf-8",
-    "errors": "surrogateescape",
-    "newline": "",
-}
 
 
 def identity(file: str | os.PathLike[str] | int) -> Identity:
@@ -110,7 +105,9 @@ def _digest(path: Path) -> str:
 
 
 def _write(target: Path | int, text: Iterable[str]) -> None:
-    with open(target, "w", **_TEXT) as file:
+    with open(
+        target, "w", encoding="utf-8", errors="surrogateescape", newline=""
+    ) as file:
         file.writelines(text)
 
 

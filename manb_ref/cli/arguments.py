@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields
 from importlib import import_module
 from itertools import chain
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
 from ..data.options import DataOptions
@@ -16,35 +16,24 @@ from ..models.classifiers import BY_NAME, KEYWORDS
 from ..options import comma_list, flag
 from .command import FILE_OPTIONS, Option, Result
 
-
-class Command(NamedTuple):
-    module: str  # loaded on demand; it has the command's function, and NAME_OPTIONS
-    files: str  # one in brackets is optional
-    help: str
-
-
-COMMANDS = {
-    "predict": Command(
-        "classify", "train test", "class probabilities for each test row (the default)"
-    ),
-    "explain": Command(
-        "explain", "train test", "how the prediction for one test row comes about"
-    ),
-    "rank": Command(
-        "classify", "train", "the predictors, by MANB's posterior that they matter"
-    ),
-    "evaluate": Command(
-        "evaluate", "data", "accuracy, AUC and log loss on held-out rows"
-    ),
-    "trace": Command("explain", "train [test]", "every intermediate value, as JSON"),
-    "check": Command(
-        "verify",
-        "train test theirs",
-        "whether another program's output agrees with ours",
-    ),
-    "verify": Command(
-        "verify", "", "where another program, which it runs, departs from ours"
-    ),
+# A command's module is loaded on demand. It has the function, and NAME_OPTIONS.
+COMMANDS = {  # the module, and the files, of which one in brackets is optional
+    "predict": ("classify", "train test"),
+    "explain": ("explain", "train test"),
+    "rank": ("classify", "train"),
+    "evaluate": ("evaluate", "data"),
+    "trace": ("explain", "train [test]"),
+    "check": ("verify", "train test theirs"),
+    "verify": ("verify", ""),
+}
+_HELP = {
+    "predict": "class probabilities for each test row (the default)",
+    "explain": "how the prediction for one test row comes about",
+    "rank": "the predictors, by MANB's posterior that they matter",
+    "evaluate": "accuracy, AUC and log loss on held-out rows",
+    "trace": "every intermediate value, as JSON",
+    "check": "whether another program's output agrees with ours",
+    "verify": "where another program, which it runs, departs from ours",
 }
 _FILES = {
     "train": "labelled rows: delimited text, plain or gzipped; - for standard input",
@@ -60,7 +49,6 @@ _PROGRAM = (
 
 def options_of(command: str) -> dict[str, list[Option]]:
     """By the title of their group. The models' options are the fields of their classes."""
-    module = import_module(f".{COMMANDS[command].module}", __package__)
     model = Option("--model", "|".join(BY_NAME), "the classifier (manb)")
     keywords = dict(KEYWORDS)
     if command == "evaluate":
@@ -70,10 +58,7 @@ def options_of(command: str) -> dict[str, list[Option]]:
         keywords = {field.name: field for field in fields(BY_NAME["manb"])}
     if command in ("evaluate", "rank"):  # which have no test file
         del keywords["allow_absent"]
-    groups = {
-        "options": getattr(module, f"{command.upper()}_OPTIONS"),
-        "model": [model],
-    }
+    groups = {"options": _of(command, f"{command.upper()}_OPTIONS"), "model": [model]}
     for key, field in keywords.items():
         title = "columns" if key in DataOptions.__dataclass_fields__ else "model"
         option = Option(flag(key), field.metadata["value"], field.metadata["help"])
@@ -81,9 +66,7 @@ def options_of(command: str) -> dict[str, list[Option]]:
     return groups | {"files": FILE_OPTIONS}
 
 
-def parse(
-    argv: Sequence[str],
-) -> tuple[Callable[[argparse.Namespace], Result], argparse.Namespace]:
+def parse(argv: Sequence[str]) -> tuple[Callable[..., Result], argparse.Namespace]:
     """The command's function, and its arguments."""
     words = list(argv)
     if words[:1] in ([], ["-h"], ["--help"], ["--version"]):
@@ -104,7 +87,11 @@ def parse(
         args.arc_prior = _by_column("--arc-prior", pairs)
     if "levels" in args:
         args.levels = _by_column("--levels", list(map(_column_and_levels, args.levels)))
-    return getattr(import_module(f".{COMMANDS[name].module}", __package__), name), args
+    return _of(name, name), args
+
+
+def _of(command: str, name: str) -> Any:
+    return getattr(import_module(f".{COMMANDS[command][0]}", __package__), name)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -122,19 +109,19 @@ def _overview() -> _Parser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", metavar="")
-    for name, command in COMMANDS.items():
-        commands.add_parser(name, help=command.help)
+    for name in COMMANDS:
+        commands.add_parser(name, help=_HELP[name])
     return parser
 
 
 def _parser(name: str, groups: dict[str, list[Option]]) -> _Parser:
     parser = _Parser(
         prog=f"manb-ref {name}",
-        description=COMMANDS[name].help,
+        description=_HELP[name],
         allow_abbrev=False,
         argument_default=argparse.SUPPRESS,
     )
-    for word in COMMANDS[name].files.split():
+    for word in COMMANDS[name][1].split():
         file, nargs = word.strip("[]"), "?" if "[" in word else None
         parser.add_argument(file, metavar=file.upper(), help=_FILES[file], nargs=nargs)
     if name == "verify":
@@ -155,9 +142,7 @@ def _list(argument: str) -> list[str]:
     return comma_list(_text(argument))
 
 
-_TYPES: dict[
-    str, Callable[[str], Any]
-] = {  # by the name of the value; the rest are text
+_TYPES: dict[str, Any] = {  # by the name of the value; the rest are text
     **dict.fromkeys(["N", "C", "K", "SEED"], int),
     **dict.fromkeys(["A", "F", "L", "T", "SECONDS"], float),
     **dict.fromkeys(["COLS", "NAMES", "TOKENS"], _list),

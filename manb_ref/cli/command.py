@@ -26,9 +26,7 @@ class Result(NamedTuple):
 
 JSON = Option("--json", "", "print the report as JSON")
 FILE_OPTIONS = [
-    Option(
-        "--delimiter", "D", "what separates cells: a punctuation mark, tab or blanks"
-    ),
+    Option("--delimiter", "D", "between cells: a punctuation mark, tab or blanks"),
     Option("--encoding", "NAME", "of the text, such as utf-8, cp1251 or shift-jis"),
     Option("--header", "", "whether line 1 holds the names"),
     Option("--skip", "N", "lines to pass over at the top"),

@@ -5,6 +5,7 @@ from typing import Any
 
 from .. import evaluation
 from ..messages import plural, quote
+from ..options import keyword
 from ..text import aligned, as_lines, dumps, figure
 from .command import JSON, Option, Result, chosen_models, given, read
 
@@ -17,13 +18,12 @@ EVALUATE_OPTIONS = [
     Option("--jobs", "N", "number of processes (1)"),
     JSON,
 ]
+_SIZES = {"boundary": "boundary", "lr_part": "LR part", "nb_part": "NB part"}
 
 
 def evaluate(args: Namespace) -> Result:
     models = chosen_models(args)
-    options = given(
-        args, "repeats", "test_fraction", "folds", "seed", "predictions", "jobs"
-    )
+    options = given(args, *(keyword(x.flag) for x in EVALUATE_OPTIONS if x != JSON))
     report = evaluation.evaluate(read(args, args.data), model=models, **options)
     output = dumps(report) if "json" in args else as_lines(_scores(report))
     return Result(output, _summary(report))
@@ -50,11 +50,9 @@ def _summary(report: dict[str, Any]) -> list[str]:
 
 
 def _scores(report: dict[str, Any]) -> list[str]:
-    rows = [
-        ["model", "accuracy (SE)", "AUC", "log loss", "boundary", "LR part", "NB part"]
-    ]
+    rows = [["model", "accuracy (SE)", "AUC", "log loss", *_SIZES.values()]]
     for name, one in report["models"].items():
-        sizes = (one.get(f"{key}_size") for key in ("boundary", "lr_part", "nb_part"))
+        sizes = (one.get(f"{key}_size") for key in _SIZES)
         accuracy = f"{figure(one['accuracy'])} ({figure(one['accuracy_se'])})"
         rows.append([name, accuracy, figure(one["auc"]), figure(one["log_loss"])])
         rows[-1] += ["" if size is None else f"{size:.2f}" for size in sizes]

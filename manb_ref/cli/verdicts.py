@@ -31,31 +31,24 @@ def check_lines(report: Values) -> Iterator[str]:
     yield from _causes(report)
 
 
-def ladder_lines(report: Values, all_stages: bool) -> list[str]:
-    runs, passed = plural(report["runs"], "run"), ", ".join(report["passed_stages"])
-    lines = _listed("passed", [passed])
-    if report["agree"]:
-        return [f"AGREE: {runs}{_but(report)}", *lines, *_how_compared(report)]
+def ladder_lines(report: Values, all_stages: bool) -> Iterator[str]:
     verdict = "NO USABLE ANSWER" if report["reason"] else "DISAGREE"
-    if report["stage"]:
+    if report["agree"]:
+        verdict = f"AGREE: {plural(report['runs'], 'run')}"
+    elif report["stage"]:
         verdict += f" at the stage {report['stage']}: {report['exercises']}"
     elif report["table"]:
         verdict += " at no stage that can be told"
-    if all_stages:
-        lines += _listed("failed", [", ".join(report["failed_stages"])])
-    lines += _listed("first table to fail", [report["table"]])
-    example = _counterexample(report["counterexample"], report["runs"])
-    return [
-        verdict + _but(report),
-        *lines,
-        *_how_compared(report),
-        *_causes(report),
-        "",
-        *example,
-    ]
+    yield verdict + _but(report)
+    for which in ("passed", "failed") if all_stages else ("passed",):
+        yield from _listed(which, [", ".join(report[f"{which}_stages"])])
+    yield from _listed("first table to fail", [report["table"]])
+    yield from _how_compared(report)
+    if example := report["counterexample"]:
+        yield from [*_causes(report), "", *_counterexample(example, report["runs"])]
 
 
-def calculation_lines(problem: Problem, first: Values) -> Iterator[str]:
+def calculation_lines(problem: Problem, example: Values) -> Iterator[str]:
     """For the first test row that differs; for the hybrid, with what it was built from."""
     fit, names = problem.fit, problem.fit.schema.names
     yield from ["", "Our calculation:"]
@@ -74,7 +67,8 @@ def calculation_lines(problem: Problem, first: Values) -> Iterator[str]:
         yield f"LR part: {quoted(fit.named(fit.parts.lr), _MOST_COLUMNS)}"
         yield f"NB part: {quoted(fit.named(fit.parts.nb), _MOST_COLUMNS)}"
         yield ""
-    row = next((k for k in first["indices"][:1] if isinstance(k, int)), 0)
+    indices = example["first_divergence"]["indices"]
+    row = next((k for k in indices[:1] if isinstance(k, int)), 0)
     yield from explanation_lines(fit, problem.queries, row + 1, 10)
 
 
@@ -93,16 +87,12 @@ def _suite_paragraphs(report: Values) -> Iterator[list[str]]:
         parts = [("input", case["input"]), *(("expected", x) for x in case["expected"])]
         for title, values in [*parts, ("received", report["received"])]:
             if values is not None:
-                yield [
-                    f"{title}:",
-                    *(f"  {k}: {json.dumps(strict(x))}" for k, x in values.items()),
-                ]
+                lines = [f"  {k}: {json.dumps(strict(x))}" for k, x in values.items()]
+                yield [f"{title}:", *lines]
     failures, lines = report["failures"], []
     for one in failures[:10]:
-        lines += [
-            f"FAIL {one['id']}",
-            f"  {one.get('reason') or _difference(one['first_divergence'])}",
-        ]
+        how = one.get("reason") or _difference(one["first_divergence"])
+        lines += [f"FAIL {one['id']}", f"  {how}"]
     if len(failures) > 10:
         lines.append(f"and {len(failures) - 10:,} more; --json lists them all")
     yield lines
@@ -122,12 +112,10 @@ def _suite_paragraphs(report: Values) -> Iterator[list[str]]:
         rows = [[x["step"], f"{x['error']:.0e}" if x["error"] else "0"] for x in errors]
         yield aligned([["step", "largest error"], *rows])
     spare = [
-        f"{quote(key)} in {plural(n, 'case')}"
-        for key, n in report["not_compared"].items()
+        f"{quote(x)} in {plural(n, 'case')}" for x, n in report["not_compared"].items()
     ]
-    yield _listed("not compared", [some(spare, 12)] if spare else []) + _listed(
-        "not seen here", report["not_seen"]
-    )
+    unseen = _listed("not seen here", report["not_seen"])
+    yield _listed("not compared", [some(spare, 12)] if spare else []) + unseen
 
 
 def _counterexample(example: Values, runs: int) -> Iterator[str]:
@@ -138,28 +126,18 @@ def _counterexample(example: Values, runs: int) -> Iterator[str]:
     if wide or len(counts) > _MOST_ROWS:
         yield f"{title}; --save DIR writes it."
     elif len(train) > 12 and len(counts) < len(train):
-        rows = [
-            [*row, f"× {N:,}" if N > 1 else ""] for row, N in sorted(counts.items())
-        ]
+        rows = [[*row, f"× {N:,}"] for row, N in sorted(counts.items())]
         yield from [f"{title}:", *_table([[*header, ""], *rows])]
     else:
         yield from [f"{title}:", *_table([header, *train])]
-    shown = 0 if wide else len(names)
+    shown, first = 0 if wide else len(names), example["first_divergence"]
     rows = [[*names[:shown], "", *(f"P({label})" for label in example["classes"])]]
-    first = example["first_divergence"]
     for k, x in enumerate(test[:10]):
         rows.append([*x[:shown], "ours", *map(_probability, example["expected"][k])])
-        if example["received"]:
-            rows.append(
-                [*[""] * shown, "yours", *map(_probability, example["received"][k])]
-            )
-    yield from [
-        "",
-        "Its test rows:"
-        if len(test) <= 10
-        else f"The first of its {len(test):,} test rows:",
-        *_table(rows),
-    ]
+        if theirs := example["received"]:
+            rows.append([*[""] * shown, "yours", *map(_probability, theirs[k])])
+    which = "Its" if len(test) <= 10 else f"The first of its {len(test):,}"
+    yield from ["", f"{which} test rows:", *_table(rows)]
     if first and (first["key"] == "predicted" or len(test) > 10):
         yield _difference(first)
 
@@ -168,15 +146,11 @@ def _but(report: Values) -> str:
     return f", but {report['caveat']}" if report["caveat"] else ""
 
 
-def _how_compared(report: Values) -> list[str]:
-    return [
-        *_listed("read", report["reading"]),
-        *_listed(
-            "tolerance", [report["tolerance"] and report["tolerance"]["description"]]
-        ),
-        *_listed("arc prior", [report["arc_prior"]]),
-        *_listed("not seen here", report["not_seen"]),
-    ]
+def _how_compared(report: Values) -> Iterator[str]:
+    yield from _listed("read", report["reading"])
+    yield from _listed("tolerance", [(report["tolerance"] or {}).get("description")])
+    yield from _listed("arc prior", [report["arc_prior"]])
+    yield from _listed("not seen here", report["not_seen"])
 
 
 def _causes(report: Values) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """The commands check and verify."""
 
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from ..messages import InputError, plural, quote
-from ..options import flag, real
+from ..models.classifiers import KEYWORDS
+from ..options import flag, keyword, real
 from ..text import as_lines, dumps
 from ..verify import check as check_model
 from ..verify import ladder, rungs, subject, suite
@@ -31,9 +32,7 @@ VERIFY_OPTIONS = [
     _TOLERANCE,
     Option("--data", "TRAIN TEST", "shrink these files; skip the ladder"),
     Option("--save", "DIR", "write the failing table as train.csv and test.csv"),
-    Option(
-        "--vectors", "DIR", "write the ladder's tables and answers as files instead"
-    ),
+    Option("--vectors", "DIR", "write the ladder's tables and answers instead"),
     Option("--groups", "NAMES", "the groups of the suite's cases to run (all)"),
     Option("--case", "ID", "run one case of the suite, and show it whole"),
     Option("--random", "N", "add N resampled cases to the suite"),
@@ -43,62 +42,50 @@ VERIFY_OPTIONS = [
     Option("--timeout", "SECONDS", "time allowed for each run (10)"),
     JSON,
 ]
-_OF_THE_SUITE = {"groups", "case", "random", "seed"}
-_OF_THE_LADDER = {"two_classes", "all_stages", "skip_stage"}
-_OF_OWN_FILES = {option.flag[2:] for option in FILE_OPTIONS} | {"arc_priors"}
+_LADDER = {*KEYWORDS, "model", "two_classes", "skip_stage"} - {"arc_priors"}
+_RUNS = {"timeout", "json", "tolerance", "save"}
+_FILES = {keyword(option.flag) for option in FILE_OPTIONS}
+_CASES = {"groups", "case", "random", "seed"}
+HEEDED = {  # the options of each way to verify
+    "beside --vectors": _LADDER,
+    "beside --data": {*KEYWORDS, "model", "data", *_FILES, *_RUNS},
+    "on the ladder, without --data": {*_LADDER, "all_stages", *_RUNS},
+    "unless the command has {train} and {test}": {*_CASES, "timeout", "json"},
+    "beside --export": _CASES,
+    "beside --answers": {*_CASES, "json"},
+}
 
 
 def check(args: Namespace) -> Result:
-    model, test = fitted(args)
-    report = check_model(
-        model, test, args.theirs, **given(args, "tolerance", "encoding")
-    )
+    (model, test), options = fitted(args), given(args, "tolerance", "encoding")
+    report = check_model(model, test, args.theirs, **options)
     return _result(args, report, check_lines(report), summary(model))
 
 
 def verify(args: Namespace) -> Result:
-    ways = [
-        way
-        for way in ("program", "vectors", "export", "answers")
-        if getattr(args, way, None)
-    ]
-    if len(ways) != 1:
-        raise InputError(
-            "verify takes one of: -- COMMAND..., --vectors DIR, --export FILE, --answers FILE"
-        )
-    words, options = (
-        " ".join(getattr(args, "program", ())),
-        vars(args).keys() - {"program", *ways},
-    )
-    if ("{train}" in words) != ("{test}" in words):
+    words = " ".join(getattr(args, "program", ()))
+    instead = given(args, "vectors", "export", "answers")
+    if len(instead) + bool(words) != 1:
+        ways = "-- COMMAND..., --vectors DIR, --export FILE, --answers FILE"
+        raise InputError(f"verify takes one of: {ways}")
+    if (on_tables := "{train}" in words) != ("{test}" in words):
         raise InputError("the command needs both {train} and {test}, or neither")
+    if instead or (on_tables and "data" in args):
+        way = f"beside --{min(instead, default='data')}"
+    elif on_tables:
+        way = "on the ladder, without --data"
+    else:
+        way = "unless the command has {train} and {test}"
+    options = vars(args).keys() - {"program", *instead}
+    _refuse(options - HEEDED[way], way)
+    _refuse(options & {"groups", "random"} if "case" in args else (), "beside --case")
+    _refuse(() if "random" in args else options & {"seed"}, "without --random")
     if "vectors" in args:
-        idle = {"all_stages", "tolerance", "data", "save", "timeout", "json"}
-        _refuse(options & (_OF_THE_SUITE | _OF_OWN_FILES | idle), "beside --vectors")
         return _vectors(args)
-    if "{train}" in words:
-        _refuse(options & _OF_THE_SUITE, "on a command with {train} and {test}")
-        if "data" in args:
-            _refuse(options & _OF_THE_LADDER, "beside --data")
-        else:
-            _refuse(options & _OF_OWN_FILES, "without --data")
-        return _from_predictions(args)
-    _refuse(
-        options - _OF_THE_SUITE - {"json", "timeout"},
-        "unless the command has {train} and {test}",
-    )
-    if "case" in args:
-        _refuse(options & {"groups", "random"}, "beside --case")
-    needs = {
-        "seed": "random" in args,
-        "timeout": bool(words),
-        "json": "export" not in args,
-    }
-    _refuse({option for option in options if not needs.get(option, True)}, "here")
-    return _from_the_suite(args)
+    return _from_predictions(args) if on_tables else _from_the_suite(args)
 
 
-def _refuse(options: set[str], where: str) -> None:
+def _refuse(options: Collection[str], where: str) -> None:
     if options:
         raise InputError(f"{flag(min(options))} has no effect {where}")
 
@@ -133,11 +120,9 @@ def _from_predictions(args: Namespace) -> Result:
         report, smallest = ladder.examine(tested, of_model(*fitted(args)))
     else:
         report, smallest = ladder.climb(tested, _course(args), "all_stages" in args)
-    lines, about = ladder_lines(report, "all_stages" in args), []
+    lines, about = list(ladder_lines(report, "all_stages" in args)), []
     if smallest and not report["reason"]:
-        lines += calculation_lines(
-            smallest, report["counterexample"]["first_divergence"]
-        )
+        lines += calculation_lines(smallest, report["counterexample"])
     if smallest and "save" in args:
         save(smallest.tables.files())
         about.append(f"wrote train.csv and test.csv to {args.save}")
@@ -176,9 +161,7 @@ def _answers_in(path: str) -> suite.Answerer:
     except ValueError as error:
         raise InputError(f"{source}: not valid JSON: {error}") from None
     if not isinstance(answers, dict):
-        raise InputError(
-            f"{source}: must be a JSON object with an answer for each case id"
-        )
+        raise InputError(f"{source}: must be a JSON object, from case id to answer")
     return lambda case: answers.get(case["id"], {"unsupported": True})
 
 

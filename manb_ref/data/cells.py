@@ -116,9 +116,8 @@ def amount(word: str) -> Amount | None:
     if not (found := _AMOUNT.fullmatch(word)):
         return None
     sign, currency, digits, exponent, unit = found.groups("")
-    if (grouped := _GROUPED.fullmatch(digits)) and not EITHER_WAY.fullmatch(
-        digits.lstrip("-")
-    ):
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and not EITHER_WAY.fullmatch(digits.lstrip("-")):
         digits = digits.replace(grouped[1], "")
     value = number(sign + digits + exponent, True)
     unit = re.sub("(?<=...)s$", "", currency + unit.casefold())  # 1 year, 2 years

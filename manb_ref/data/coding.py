@@ -29,11 +29,11 @@ class Coding:
         """Of these keys; `most` stands for any higher code."""
         r, cuts = len(self.levels), self.cuts
         if cuts is not None and r:
-            return pack([r if x is None else bisect_left(cuts, x) for x in keys], r + 1)
-        unseen = min(r + 1, most)
-        return pack(
-            [r if x is None else self.index.get(x, unseen) for x in keys], r + 1
-        )
+            codes = [r if key is None else bisect_left(cuts, key) for key in keys]
+        else:
+            unseen = min(r + 1, most)
+            codes = [r if key is None else self.index.get(key, unseen) for key in keys]
+        return pack(codes, r + 1)
 
 
 def learn_coding(reading: Reading, column: Column[Any], y: Sequence[int]) -> Coding:

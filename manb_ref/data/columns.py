@@ -49,9 +49,7 @@ class Reading:
     calls: bool = False  # so the numbers are rounded to 0, 1 or 2
     unit: str = ""  # the commonest
     proportions: bool = False  # whether the numbers are bare, and from -1 to 1
-    mark: str | None = (
-        None  # the decimal one, where the table does not go without saying
-    )
+    mark: str | None = None  # the decimal mark, where it may be a comma
     shown: Mapping[Key, str] = field(default_factory=dict)  # a category's spelling
 
     def keys(self, cells: Sequence[Cell]) -> Sequence[Key]:
@@ -76,9 +74,7 @@ class Reading:
             cell = found.value
         if cell in self.gaps:
             return None
-        if (
-            self.calls and abs(cell - 1) < 1.5
-        ):  # halves go to 1, whichever allele counts
+        if self.calls and -0.5 < cell < 2.5:  # halves go to 1, for either allele
             return 0.0 if cell < 0.5 else 2.0 if cell > 1.5 else 1.0
         return cell
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ..messages import InputError, quote, quoted, some
@@ -98,13 +99,8 @@ def _case_of_bytes(c: Seen) -> list[str]:
         folded = bytes(x | 32 for x in text.encode(errors="surrogateescape"))
         sure = re.sub("(?<![\udc80-\udcff])[A-Z]", lambda m: m[0].lower(), text)
         twins.setdefault(folded, {})[sure] = text
-    return [
-        x
-        for own in twins.values()
-        if len(own) > 1
-        for x in own.values()
-        if x in c.texts
-    ]
+    doubtful = (own.values() for own in twins.values() if len(own) > 1)
+    return [text for text in chain(*doubtful) if text in c.texts]
 
 
 def _unseen(c: Seen) -> list[str]:
@@ -168,11 +164,7 @@ DOUBTS = [
     Doubt(_no_number, STOP, "is not a number, among measurements" + _STRAY),
     Doubt(_other_unit, STOP, "is not written in the unit of the others" + _STRAY),
     Doubt(_either_way, STOP, _MARK),
-    Doubt(
-        _case_of_bytes,
-        STOP,
-        "may be another value in other letter case; give --encoding",
-    ),
+    Doubt(_case_of_bytes, STOP, "may differ only in letter case; give --encoding"),
     Doubt(_other_encoding, STOP, "is not in training's encoding; " + _ENCODING),
     Doubt(_none_known, STOP, _UNKNOWN + _ALIKE),
     Doubt(_gap_marks, READ, "read as gaps"),
@@ -203,9 +195,8 @@ def _stop(doubt: Doubt, texts: list[str], c: Seen, name: str, row: int) -> Input
         levels=shlex.quote(f"{name}={_listed([*levels, texts[0]])}"),
         known=quoted(levels, 3),
     )
-    return InputError(
-        f"{c.table.where(row)}: {quote(texts[0])} in {quote(name)} {cause}"
-    )
+    cell = f"{quote(texts[0])} in {quote(name)}"
+    return InputError(f"{c.table.where(row)}: {cell} {cause}")
 
 
 def _listed(texts: Iterable[str]) -> str:

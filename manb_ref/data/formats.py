@@ -59,13 +59,9 @@ def refuse_binary(head: bytes, encoding: str, source: str) -> None:
 
 
 def refuse_other_text(sample: Sequence[str], source: str) -> None:
-    starts = (
-        re.sub(r"[^\s,;]+\Z", "", line[:300]).rstrip("\n") for line in sample[:500]
-    )
+    starts = (re.sub(r"[^\s,;]+\Z|\n", "", line[:300]) for line in sample[:500])
     text = "".join(line + "\n" for line in starts if line and not line.startswith("# "))
-    found = [
-        what for end, what in NAMED.items() if re.search(end + r"(\.gz)?$", source)
-    ]
+    found = [what for end, what in NAMED.items() if re.search(end + "(.gz)?$", source)]
     found += [what for pattern, what in TEXT.items() if re.match(pattern, text)]
     if found and not re.match(r"FID\W+IID\W+PAT\W+MAT\W+SEX\W+PHENOTYPE", text):
         raise InputError(f"{source}: this is {found[0]}")

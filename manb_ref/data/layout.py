@@ -47,9 +47,8 @@ class Layout:
             if sorted(cells) == sorted(names):
                 cause = "the header again, in another order; give all parts one order"
                 raise InputError(f"{source}, line {record.line}: {cause}")
-        if _is_rule(record) or (
-            record.line == self.start + 1 and self._underlines(record)
-        ):
+        second = record.line == self.start + 1
+        if _is_rule(record) or (second and self._underlines(record)):
             return "a rule of dashes"
         return "a comment" if _is_comment(record, self.width) else None
 
@@ -104,9 +103,7 @@ def find_layout(
     width = _usual_width(uncommented or sample)
     rows = [record for record in sample if not _is_comment(record, width)] or sample
     # NumPy writes its header as a comment. Between blanks, the # is a cell too many.
-    top = [
-        _without_hash(record, width) for record in (sample if titles else sample[:1])
-    ]
+    top = [_without_hash(x, width) for x in (sample if titles else sample[:1])]
     if like and like.named and header is not False and (head := _match(top, like)):
         first, header = head, True
     else:

@@ -30,8 +30,10 @@ def as_table(X: Any, source: str = "X") -> Table:
     return Table(heading, coded, range(len(columns[0])), objects=columns)
 
 
-def as_labels(y: Any, rows: int) -> Table:
-    """Labels given beside X, as a table of one column, named as the labels are or y."""
+def as_labels(y: Any, rows: int) -> Table | None:
+    """Any labels beside X, as a table of one column, named as the labels are or y."""
+    if y is None:
+        return None
     if not _is_row(y):
         cure = "target= names a column" if isinstance(y, str) else "give a list"
         raise InputError(f"y must hold a label for each row, in order; {cure}")

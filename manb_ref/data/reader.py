@@ -207,9 +207,7 @@ def _named(table: Table, layout: Layout, like: Heading | None) -> Table:
     if begin and any(columns[0].cells()):
         remark = f"{table.source}: the unnamed first column is left out"
         table = replace(table, remarks=[*table.remarks, remark])
-    heading = replace(
-        table.heading, names=tuple(names), named=True, row_names=begin > 0
-    )
+    heading = replace(table.heading, names=(*names,), named=True, row_names=begin > 0)
     return replace(table, heading=heading, columns=columns[begin:end])
 
 

@@ -66,9 +66,7 @@ def find_roles(table: Table, labels: Table | None, options: DataOptions) -> Role
             why = "the test file lacks it" if target in table.lacking else "of its name"
             remarks.append(f"{quote(names[target])} is the class, because {why}")
     if target in left_out:
-        cause = (
-            "is the class column, so it cannot be the id or be ignored; see --target"
-        )
+        cause = "is the class, so it cannot be the id or be ignored; see --target"
         raise InputError(f"{table.source}: {quote(names[target])} {cause}")
     if raw:
         het = plink.het_columns(names)

@@ -74,9 +74,7 @@ def evaluate(
     if keep := predictions is not None:
         ours = partial(is_predictions, given=table)
         write = file_writer("--predictions", predictions, ours, [table.file])
-    models = _with_data(
-        settings, table, None if y is None else as_labels(y, len(table))
-    )
+    models = _with_data(settings, table, as_labels(y, len(table)))
     # They have the same rows, but one may name an identifier.
     first, data = max(models.values(), key=lambda model: model[1].ids is not None)
     groups = groups_of(table, data, first.na)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .. import progress
@@ -16,6 +17,8 @@ from ..models.hybrid import HybridFit
 from ..models.manb import ManbFit
 from ..models.settings import Settings
 from .scores import scores
+
+_OF_THE_SEARCH = attrgetter("select", "methods", "tests", "alpha")
 
 
 @dataclass(frozen=True)
@@ -72,13 +75,7 @@ def run_split(
         with collecting() as notes:
             for name, (settings, whole) in models.items():
                 data, queries = halves(whole)
-                key = (
-                    whole,
-                    settings.select,
-                    settings.methods,
-                    settings.tests,
-                    settings.alpha,
-                )
+                key = whole, _OF_THE_SEARCH(settings)
                 if key not in searches:
                     searches[key] = searches_for(data, settings)
                 fit = train(data, settings, searches[key])

@@ -11,9 +11,7 @@ from typing import Any, TypeVar
 from ..messages import InputError, quote
 
 T = TypeVar("T")
-_work: Callable[
-    [int], Any
-]  # in a worker of the pool, which so gets the table only once
+_work: Callable[[int], Any]  # in a worker, which so gets the table only once
 
 
 def results(

@@ -162,7 +162,6 @@ def gaussian_plans(
             return Outcome(0.0, 0, 0.0)
         return shrunk_gaussian_mi_test(*S.matrices(x, (CLASS, *sorted(given))), S.n)
 
-    for method, test in sorted(
-        product(methods, tests), key=lambda r: r[1] == "mi-g-sh"
-    ):
+    pairs = sorted(product(methods, tests), key=lambda pair: pair[1] == "mi-g-sh")
+    for method, test in pairs:
         yield Plan(method, test, METHODS[method], varying, tester, against)

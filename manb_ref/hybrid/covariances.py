@@ -26,9 +26,7 @@ class Covariances:
         self.given: frozenset[int] = frozenset()
         self.members: list[int] = []  # the same, in the order of L
         self.L: list[list[float]] = []  # the Cholesky factor of their sums of products
-        self.rows: dict[
-            int, list[float]
-        ] = {}  # how any variable's row of L would begin
+        self.rows: dict[int, list[float]] = {}  # how each one's row of L would begin
 
     def matrices(self, x: int, others: tuple[int, ...]) -> tuple[Matrix, Matrix]:
         """The covariances and their spreads. The others' serve for a whole round."""
@@ -42,10 +40,8 @@ class Covariances:
         self, variables: Sequence[int], covariance: Matrix, spread: Matrix
     ) -> tuple[Matrix, Matrix]:
         """The matrices of all but the first variable, with its row and column added."""
-        sums = (
-            (self.sum_w(variables[0], j), self.sum_w2(variables[0], j))
-            for j in variables
-        )
+        x = variables[0]
+        sums = ((self.sum_w(x, j), self.sum_w2(x, j)) for j in variables)
         s, noise = zip(*(moments_from_sums(self.n, *both) for both in sums))
         return bordered(s, covariance), bordered(noise, spread)
 

@@ -139,9 +139,8 @@ class Columns:
         rows = min(self.rows[a], self.rows[b], key=len)
         pick = picker(rows)
         products = list(map(mul, pick(self.columns[a]), pick(self.columns[b])))
-        return picker(list(compress(rows, products))), array(
-            "d", filter(None, products)
-        )
+        kept = list(compress(rows, products))
+        return picker(kept), array("d", filter(None, products))
 
     def _sparse_sum(self, a: int, b: int, w: Vector) -> float:
         pick, products = self.sparse[a, b]

@@ -50,10 +50,8 @@ class Classifier(Settings):
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            why = self.idle().get(field.name)
-            if why and str(listed(getattr(self, field.name))) != str(
-                listed(field.default)
-            ):
+            why, value = self.idle().get(field.name), getattr(self, field.name)
+            if why and str(listed(value)) != str(listed(field.default)):
                 meaning = field.metadata["help"]
                 if field.name == "alpha":  # which is scikit-learn's word for smoothing
                     meaning += "; for smoothing, see --smoothing"
@@ -61,9 +59,8 @@ class Classifier(Settings):
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle keeps counts and coefficients, and nothing of any one training row."""
-        return {
-            k: v for k, v in vars(self).items() if k not in ("training_", "reading_")
-        }
+        kept = vars(self).keys() - {"training_", "reading_"}
+        return {name: getattr(self, name) for name in sorted(kept)}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The keywords and their values, for scikit-learn's `clone`. `deep` is unused."""
@@ -85,8 +82,7 @@ class Classifier(Settings):
         """
         vars(self).pop("fit_", None)  # a failed fit leaves no half-fitted model
         settings, table = checked(self), as_table(X)
-        labels = None if y is None else as_labels(y, len(table))
-        data = make_dataset(table, labels, settings)
+        data = make_dataset(table, as_labels(y, len(table)), settings)
         check_class_prior(data.schema, settings)
         searches = searches_for(data, settings)
         self.fit_ = fit = train(data, settings, searches)
@@ -232,8 +228,6 @@ def by_name(names: Any, options: Mapping[str, Any]) -> dict[str, Classifier]:
         unheeded -= own - model.idle().keys()
     if unheeded:
         option, chosen = min(unheeded), ",".join(models)
-        message = (
-            f"{flag(option)} has no effect on --model {chosen} {why.get(option, '')}"
-        )
-        raise InputError(message.strip())
+        where = f"on --model {chosen} {why.get(option, '')}".strip()
+        raise InputError(f"{flag(option)} has no effect {where}")
     return models

@@ -132,9 +132,8 @@ def term_names(schema: Schema, lr: Design) -> list[str]:
     if size > MAX_PARAMETERS:
         cause = f"{r_T:,} classes"
         if widest := max(lr.features, key=lambda f: len(f.means), default=None):
-            cause += (
-                f"; {len(widest.means):,} terms from {quote(schema.names[widest.i])}"
-            )
+            name = quote(schema.names[widest.i])
+            cause += f"; {len(widest.means):,} terms from {name}"
         raise InputError(
             f"logistic regression would have {size:,} parameters ({cause}), over the "
             f"limit of {MAX_PARAMETERS}; see --ignore, --id and --select boundary"

@@ -91,11 +91,8 @@ class ManbFit(Fit):
 
     def exact_work(self, rows: int) -> float:
         """Reducing a fraction takes about the square of its length in bits."""
-        N, n, a = (
-            sum(self.schema.class_counts),
-            len(self.selected),
-            self.settings.smoothing,
-        )
+        N, n = sum(self.schema.class_counts), len(self.selected)
+        a = self.settings.smoothing
         factor = math.log(N * max(a.as_integer_ratio()))  # the length of one estimate
         length = 2 * n * factor
         for i, one in zip(self.selected, self.learnt):
@@ -113,12 +110,10 @@ class ManbFit(Fit):
             line = RankedPredictor if values > 1 and classes > 1 else SilentPredictor
             odds = one.ln_arc - one.ln_no_arc
             evidence = one.ln_dependent - one.ln_independent
-            lines.append(
-                line(self.schema.names[i], math.exp(one.ln_arc), odds, evidence)
-            )
-        return sorted(
-            lines, key=lambda x: (x.says_nothing, -x.ln_odds, -x.ln_bayes_factor)
-        )
+            name, p = self.schema.names[i], math.exp(one.ln_arc)
+            lines.append(line(name, p, odds, evidence))
+        lines.sort(key=lambda x: (x.says_nothing, -x.ln_odds, -x.ln_bayes_factor))
+        return lines
 
 
 def train_manb(

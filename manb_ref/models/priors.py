@@ -11,9 +11,8 @@ from ..data.reader import read_table
 from ..messages import InputError, quote
 from ..options import comma_list
 
-_HEADING = re.compile(
-    r"(?i)(?!(na|nan|n/a|null)$|.*[.,/]\d)[^\W\d].*"
-)  # a word, not O.5
+# A word, but not a gap, nor a prior that was mistyped as O.5.
+_HEADING = re.compile(r"(?i)(?!(na|nan|n/a|null)$|.*[.,/]\d)[^\W\d].*")
 
 
 def as_probability(option: str, value: object) -> Fraction:

@@ -80,15 +80,15 @@ def unframed(value: Any) -> Any:
     rows = value if isinstance(value, list) else []
     if rows and all(isinstance(row, dict) and "_row" in row for row in rows):
         return {str(row["_row"]): _without(row, "_row") for row in rows}
-    if rows and all(
-        isinstance(x, dict) and "Freq" in x and len(x) == len(rows[0]) for x in rows
-    ):
-        table: Values = {}  # as.data.frame gives a table's cells a row each
+    widths = {
+        len(row) if isinstance(row, dict) and "Freq" in row else 0 for row in rows
+    }
+    if len(widths) == 1 and min(widths) > 1:  # a table, with a row for each cell
+        table: Values = {}
         for row in rows:
-            *names, last = map(str, _without(row, "Freq").values() or [""])
-            reduce(lambda x, name: x.setdefault(name, {}), names, table)[last] = row[
-                "Freq"
-            ]
+            *names, last = map(str, _without(row, "Freq").values())
+            inner = reduce(lambda x, name: x.setdefault(name, {}), names, table)
+            inner[last] = row["Freq"]
         return table
     return value
 
@@ -109,9 +109,8 @@ def _in_our_order(value: Any, names: Sequence[str], order: Sequence[str]) -> Any
         return value
     named = row.keys() == place.keys() or not row.keys() <= by_index.keys()
     # A key that is neither must not pass for one of our indices.
-    keys = {k: f"level {k}" for k in row if k.isdecimal()} | (
-        place if named else by_index
-    )
+    keys = {k: f"level {k}" for k in row if k.isdecimal()}
+    keys |= place if named else by_index
     return {keys.get(k, k): x for k, x in row.items()}
 
 

@@ -101,9 +101,8 @@ def _has_another_order(trial: Trial, path: Sequence[str]) -> bool:
         return len(path) > 1 and path[1] not in listed
     if trial.theirs.kind != "trace" or not axes or len(path) <= len(axes):
         return False
-    if ("j" not in axes or "classes" in given) and (
-        "k" not in axes or path[1] in listed
-    ):
+    stated = {"j": "classes" in given, "k": path[1] in listed}
+    if all(stated.get(axis, True) for axis in axes):
         return False
     sides = []
     for table in trial.ours[key], trial.values[key]:
@@ -111,9 +110,8 @@ def _has_another_order(trial: Trial, path: Sequence[str]) -> bool:
             table = table[path[1] if isinstance(table, dict) else int(path[1])]
         sides.append({key: sorted(numbers_in(table), key=float)})
     ours, theirs = sides
-    return bool(ours[key]) and all(
-        x.agrees for x in leaves(ours, theirs, trial.allowed)
-    )
+    same = all(leaf.agrees for leaf in leaves(ours, theirs, trial.allowed))
+    return same and bool(ours[key])
 
 
 def _is_unsettled(trial: Trial) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import chain, combinations, islice, permutations
+from itertools import chain, combinations, filterfalse, islice, permutations, starmap
 from typing import Any, NamedTuple
 
 from ..messages import InputError
@@ -48,9 +48,7 @@ def diagnosed(trials: Sequence[Trial]) -> Diagnosis:
         if unsolved is not None and (solved := [x for x in wrong if x not in unsolved]):
             stage = choices[0][0].stage if len(choices) == 1 else None
             options = change(solved[0].problem, choices)[1]
-            return Diagnosis(
-                [_entry(*one) for one in choices], options, stage, unsolved
-            )
+            return Diagnosis(list(starmap(_entry, choices)), options, stage, unsolved)
     return Diagnosis()
 
 
@@ -92,10 +90,9 @@ def _changer() -> Changer:
         (problem, before), (cause, value) = change(problem, choices[:-1]), choices[-1]
         if not isinstance(changed := cause.change(problem, value), dict):
             return changed or problem, None
-        now, defaults = problem.fit.settings, type(problem.fit.settings)
-        plain = {
-            k: getattr(defaults, k) if v is None else v for k, v in changed.items()
-        }
+        now = problem.fit.settings
+        left_out = (key for key, value in changed.items() if value is None)
+        plain = changed | {key: getattr(type(now), key) for key in left_out}
         then = checked(replace(now, **plain))
         new = {k: v for k, v in changed.items() if vars(then)[k] != vars(now)[k]}
         other = with_options(problem, **plain) if new else problem
@@ -111,13 +108,12 @@ def _candidates(wrong: Sequence[Trial], change: Changer) -> Iterator[Choices]:
     for cause in CAUSES:
         usable = name in cause.models and (cells < HUGE or cause not in OF_THE_TABLE)
         for problem in (trial.problem for trial in wrong if usable):
-            for value in (
-                x for x in cause.values(problem) if (cause, x) not in is_option
-            ):
+            choices = [(cause, value) for value in cause.values(problem)]
+            for choice in filterfalse(is_option.__contains__, choices):
                 with suppress(InputError):
-                    other, options = change(problem, ((cause, value),))
+                    other, options = change(problem, (choice,))
                     if other is not problem:
-                        is_option[cause, value] = options is not None
+                        is_option[choice] = options is not None
     yield from ((x,) for x in sorted(is_option, key=lambda x: not is_option[x]))
 
     def together(size: int, others: int, beside: str = "") -> Iterator[Choices]:

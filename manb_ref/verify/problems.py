@@ -51,14 +51,12 @@ class Problem:
         test: list[Iterable[str]] = []
         for i, coding in enumerate(schema.codings):
             if coding.cuts is None:
-                known, rows = (
-                    dict(enumerate(coding.levels)),
-                    enumerate(queries.codes[i]),
+                known, codes = dict(enumerate(coding.levels)), queries.codes[i]
+                texts = (
+                    known.get(x) or queries.text(i, k) for k, x in enumerate(codes)
                 )
                 train.append([known.get(x, GAP) for x in self.data.codes(i)])
-                test.append(
-                    [known.get(x) or queries.text(i, k) or GAP for k, x in rows]
-                )
+                test.append([text or GAP for text in texts])
             else:
                 train.append(map(_spelt, self.data.numbers(i)))
                 test.append(map(_spelt, queries.numbers(i)))

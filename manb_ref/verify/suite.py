@@ -154,9 +154,7 @@ def judge(cases: Sequence[Case], answerer: Answerer, show: bool = False) -> Valu
     drawn = [one.case for one in failed if "exercises" not in one.case]
     errors, spare = defaultdict[str, float](float), Counter[str]()
     for one in outcomes:
-        spare.update(
-            key for key in one.answer or () if key not in one.case["expected"][0]
-        )
+        spare.update(x for x in one.answer or () if x not in one.case["expected"][0])
         for key, error in one.found.largest.items():
             errors[key] = max(errors[key], error)
     not_seen, tasks = ["reading and coding a table"], {x.case["task"] for x in outcomes}

@@ -44,13 +44,11 @@ class Trial:
 
     def received(self) -> list[list[Any]]:
         """Their probabilities by row and class; None where they gave none."""
-        table: list[list[Any]] = [
-            [None] * len(row) for row in self.ours["probabilities"]
-        ]
+        table: Any = [[None] * len(row) for row in self.ours["probabilities"]]
         for leaf in (x for x in self.leaves() if x.path[0] in FINAL):
             (key, k, t), p = leaf.path, as_float(leaf.received)
             table[int(k)][int(t)] = p if key == FINAL[0] else math.exp(min(p, 700))
-        return table
+        return list(table)
 
     def moved(self, rows: Sequence[int], classes: Sequence[int]) -> "Trial":
         """With our probabilities in another order."""
@@ -106,9 +104,7 @@ def _as_right(trial: Trial) -> Iterator[Trial]:
     if isinstance(fit, HybridFit) and fit.logistic.pseudo_counts:
         again = tried(with_options(problem, ridge=0), theirs, trial.tolerance)
         if again.agrees and again.found.largest.keys() & FINAL:
-            caveat = (
-                "this is the paper's separated fit, whose coefficients are not compared"
-            )
+            caveat = "this is the paper's separated fit, so no coefficient is compared"
             yield replace(again, caveat=caveat)
     if isinstance(fit, HybridFit) and 14 in (move.line for move in fit.parts.moves):
         again = tried(_other_pick(problem, fit), theirs, trial.tolerance)
@@ -182,10 +178,8 @@ def _shown(trial: Trial) -> dict[str, bool]:
     schema, predicts = fit.schema, bool(trial.found.largest.keys() & FINAL)
     r = {i: len(schema.codings[i].levels) for i in fit.selected}
     beyond = (i for i in r if predicts and max(queries.codes[i]) >= r[i])
-    cells = (
-        (i, k) for i in beyond for k, x in enumerate(queries.codes[i]) if x >= r[i]
-    )
-    unusable = {queries.text(*cell) for cell in cells}
+    cells = ((i, k) for i in beyond for k in range(len(queries)))
+    unusable = {queries.text(i, k) for i, k in cells if queries.codes[i][k] >= r[i]}
     shown = {
         "gaps in training": any(None in data.columns[i].values for i in r),
         "gaps in a test row": None in unusable,

@@ -67,11 +67,8 @@ def _evidence(term: dict[str, Any], classes: Sequence[str]) -> str:
         numbers = ", ".join(f"{b:z.4g}" for b in term["coefficient"][1:])
         if "mean" in term:
             return f"slope {numbers}; mean {term['mean']:.6g}"
-        return (
-            f"coefficient {numbers}"
-            if any(term["coefficient"])
-            else "the reference level"
-        )
+        is_reference = not any(term["coefficient"])
+        return "the reference level" if is_reference else f"coefficient {numbers}"
     if "counts" not in term:
         return "not used" if term["value"] is None else "unseen, so not used"
     shares = zip(term["counts"], term["totals"], classes)
@@ -90,10 +87,8 @@ def _on_paper(fit: ManbFit, queries: Queries, index: int) -> list[str]:
     if not fit.selected:
         lines += ["The boundary is empty, so no predictor gives a factor.", ""]
     elif a != 1 and fit.settings.name == "manb":
-        lines += [
-            "With smoothing, Eq. 6 and 7 use a↑n = a (a + 1) ... (a + n - 1).",
-            "",
-        ]
+        rising = "a↑n = a (a + 1) ... (a + n - 1)"
+        lines += [f"With smoothing, Eq. 6 and 7 use {rising}.", ""]
     for i in fit.selected:
         value, k = queries.text(i, index), queries.codes[i][index]
         level = level_of(fit, i, k)

@@ -149,7 +149,7 @@ def test_warnings_have_names():
         (lambda: MANB(numeric="all").fit(X, Y), "row 0: 'n' in '1' is not a number"),
         (lambda: MANB(numeric=0, categorical=0).fit(X, Y), "both name '0'"),
         (lambda: MANB(ignore=[0, 1]).fit(X, Y), "no predictor"),
-        (lambda: MANB(ignore="class").fit(ROWS), "is the class column"),
+        (lambda: MANB(ignore="class").fit(ROWS), "is the class, so it cannot"),
         (lambda: Hybrid(tests=["cor"]).fit(X, Y), "'0' is categorical"),
         (lambda: Hybrid(alpha=0).fit(X, Y), "--alpha"),
         (lambda: Hybrid(threshold=-1).fit(X, Y), "--threshold"),
