@@ -23,6 +23,7 @@ from .trial import Trial, judged, tried
 LARGE = 20_000  # cells, from which only two options are tried together
 HUGE = 20_000_000  # and from which the table is not read again, nor a value recovered
 Choices = tuple[tuple[Cause, Any], ...]  # each with its value
+Misfit = tuple[float, float, list[float]]  # its size, where it is, and the residuals
 Changer = Callable[[Problem, Choices], tuple[Problem, Options | None]]
 
 
@@ -231,7 +232,7 @@ def _fitted(
     def value(u: float) -> float:
         return 1 / (1 + math.exp(-u)) if parameter is ARC_PRIOR else math.exp(u)
 
-    def misfit(u: float) -> tuple[float, float, list[float]]:
+    def misfit(u: float) -> Misfit:
         r, changes = list[float](), (*choices, (parameter, value(u)))
         try:
             for x in trials:
@@ -242,14 +243,24 @@ def _fitted(
             r = [math.inf]
         return math.hypot(*r), u, r
 
-    starts = [-60, -14, -6, -2, 1, 5, 40] if parameter is ARC_PRIOR else [-4, -1, 2]
-    best = last = min(map(misfit, starts))
-    step, misses = 0.01, 0
-    while misses < 3 and 0.1 < best[0] < math.inf and step:
-        before, last = last, misfit(last[1] + step)
-        misses, best = 0 if last[0] < 0.95 * best[0] else misses + 1, min(best, last)
-        slopes = [(b - a) / step for a, b in zip(before[2], last[2])]
-        if not 0 < (steepness := sum(m * m for m in slopes)) < math.inf:
-            break
-        step = min(max(-sum(v * m for v, m in zip(last[2], slopes)) / steepness, -3), 3)
-    return value(best[1]) if all(abs(v) <= 3 for v in best[2]) else None
+    def descended(best: Misfit) -> Misfit:
+        last, step, misses = best, 0.01, 0
+        while misses < 3 and 0.1 < best[0] < math.inf and step:
+            before, last = last, misfit(last[1] + step)
+            misses = 0 if last[0] < 0.95 * best[0] else misses + 1
+            best = min(best, last)
+            slopes = [(b - a) / step for a, b in zip(before[2], last[2])]
+            if not 0 < (steepness := sum(m * m for m in slopes)) < math.inf:
+                break
+            step = -sum(v * m for v, m in zip(last[2], slopes)) / steepness
+            step = min(max(step, -3), 3)
+        return best
+
+    starts = [[-4, -1, 2]]
+    if parameter is ARC_PRIOR:  # far out, the misfit may be flat: so those come second
+        starts = [[-14, -6, -2, 1, 5], [-60, 40]]
+    for group in starts:
+        _, u, residuals = descended(min(map(misfit, group)))
+        if all(abs(v) <= 3 for v in residuals):
+            return value(u)
+    return None

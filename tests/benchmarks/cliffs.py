@@ -1,4 +1,4 @@
-"""The hybrid's hardest ordinary jobs: each one's CPU time at half and at full size.
+"""The hardest ordinary jobs: each one's CPU time at half and at full size.
 
     python3 tests/benchmarks/cliffs.py FOLDER [JOB ...]
 
@@ -41,6 +41,7 @@ def few_relevant(rows, width, gaps=0.0):
 
 # job: the model, the table's maker, its rows and its columns
 JOBS = {
+    "long": ("manb", few_relevant, 1_000_000, 10),
     "digits": ("lr", digits, 1797, 64),
     "overlapping": ("lr", partial(ten_classes, spread=0.15), 1800, 64),
     "separated": ("lr", partial(ten_classes, spread=0.6), 1800, 64),

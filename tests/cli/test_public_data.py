@@ -109,9 +109,7 @@ def test_the_hybrid_s_log_loss_beats_guessing_on_each_uci_file(shared, k):
     facts = json.loads((shared / "uci/datasets.json").read_text())[k]
     table = read_table(shared / "uci" / facts["file"])
     small = facts["rows"] < 1000
-    report = evaluate(
-        table, model="hybrid", **{"folds": 5} if small else {"repeats": 1}
-    )
+    report = evaluate(table, model="hybrid", repeats=25 if small else 1)  # 90/10
     shares = [N / len(table) for N in Counter(table[-1]).values()]
     assert report["models"]["hybrid"]["log_loss"] < -sum(
         p * math.log(p) for p in shares

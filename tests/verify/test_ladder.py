@@ -201,7 +201,7 @@ def underflow(tables, x, t):
                 lambda cuts, x: sum(x >= c for c in cuts),
                 "discretisation",
                 None,
-                4,
+                5,  # with a row less, the search finds nothing or the cut moves
             ),
             (
                 "few bins",
