@@ -58,11 +58,3 @@ def words(path, rows, seed):
         for start in range(0, rows, 50_000):
             block = (column[start : start + 50_000].tolist() for column in columns)
             file.writelines(",".join(row) + "\n" for row in zip(*block))
-
-
-def measurements(path, rows, n, seed):
-    """Normal columns, of which the first five are shifted in one class."""
-    rng, y = np.random.default_rng(seed), np.arange(rows) % 2
-    X = rng.normal(size=(rows, n)) + np.outer(y, np.arange(n) < 5)
-    header = ",".join([*(f"m{j}" for j in range(n)), "class"])
-    np.savetxt(path, np.c_[X, y], "%.6g", ",", header=header, comments="")
