@@ -16,7 +16,7 @@ from ..progress import track
 from .formats import refuse_binary
 
 MAX_LINE = 2**25  # characters
-MAX_EXPANSION = 500  # of a gzip file, once it has given EXPANSION_FROM characters
+MAX_EXPANSION = 500  # of a gzip file, once it has given EXPANSION_FROM bytes
 EXPANSION_FROM = 2**22
 ESCAPED = re.compile("[\udc80-\udcff]")  # a byte that was kept as it came
 
@@ -29,18 +29,31 @@ class Text(NamedTuple):
     file: tuple[int, int] | None = None  # its device and inode
 
 
-class _Metered(io.RawIOBase):
-    """A stream that knows how much was read, even of a pipe, and leaves its file open."""
+class _Borrowed(io.RawIOBase):
+    """A stream that leaves its file open, and knows how much was read, even of a pipe."""
 
-    def __init__(self, file: Any) -> None:
-        self.file, self.size = file, 0
+    def __init__(self, file: Any, at_once: int | None = None) -> None:
+        self.file, self.at_once, self.size = file, at_once, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        size: int = self.file.readinto(buffer)
+        size: int = self.file.readinto(memoryview(buffer)[: self.at_once])
         self.size += size
+        return size
+
+
+class _Unzipped(_Borrowed):
+    def __init__(self, file: Any) -> None:
+        self.zipped = _Borrowed(file, at_once=4096)
+        super().__init__(gzip.GzipFile(fileobj=self.zipped, mode="rb"))
+
+    def readinto(self, buffer: Any) -> int:
+        size = super().readinto(buffer)
+        if self.size > max(EXPANSION_FROM, MAX_EXPANSION * self.zipped.size):
+            limit = f"the limit of {MAX_EXPANSION} times its gzipped size"
+            raise OSError(f"expands past {limit}; unzip it first")
         return size
 
 
@@ -59,9 +72,11 @@ def open_text(path: str, encoding: str | None = None) -> Iterator[Text]:
             with suppress(io.UnsupportedOperation):  # standard input may be in memory
                 status = os.fstat(file.fileno())
                 identity = status.st_dev, status.st_ino
-            stream: Any = io.BufferedReader(meter := _Metered(file), 2**16)
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = gzip.GzipFile(fileobj=stream, mode="rb")
+            stream: Any = io.BufferedReader(_Borrowed(file), 2**16)
+            if stream.peek(2).startswith(
+                b"\x1f\x8b"
+            ):  # read far ahead, to refuse early
+                stream = io.BufferedReader(_Unzipped(stream), 2 * EXPANSION_FROM)
             head = stream.peek(4096)[:4096]
             encoding = encoding or json.detect_encoding(head)
             try:
@@ -69,7 +84,7 @@ def open_text(path: str, encoding: str | None = None) -> Iterator[Text]:
             except LookupError:
                 raise InputError(f"--encoding {quote(encoding)} is not known") from None
             refuse_binary(head, encoding, source)
-            lines = track(_numbered(text, meter, source), f"reading {source}: line")
+            lines = track(_numbered(text, source), f"reading {source}: line")
             yield Text(source, iter(lines), identity)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{source}: the gzip data is truncated or damaged") from None
@@ -79,14 +94,10 @@ def open_text(path: str, encoding: str | None = None) -> Iterator[Text]:
         raise InputError(f"{source}: not valid {encoding}; see --encoding") from None
 
 
-def _numbered(text: io.TextIOWrapper, meter: _Metered, source: str) -> Lines:
-    number = size = 0
+def _numbered(text: io.TextIOWrapper, source: str) -> Lines:
+    number = 0
     while line := text.readline(MAX_LINE + 1):
         number += 1
-        size += len(line)
-        if size > EXPANSION_FROM and size > MAX_EXPANSION * meter.size:
-            limit = f"the limit of {MAX_EXPANSION} times its gzipped size"
-            raise InputError(f"{source}: expands past {limit}; unzip it first")
         if len(line) > MAX_LINE:
             limit = f"the limit of {MAX_LINE:,} characters for a line"
             raise InputError(f"{source}, line {number}: longer than {limit}")
