@@ -34,11 +34,8 @@ class Queries:
 
     def rows(self, predictors: Sequence[int]) -> Iterator[Sequence[int]]:
         """Each row's codes for these predictors."""
-        columns: list[Any] = [self.codes[i] for i in predictors]
-        if not all(isinstance(codes, bytes) for codes in columns):
-            return zip(*columns)
-        cells, n = b"".join(columns), len(self)
-        return (cells[row::n] for row in range(n))
+        columns = [self.codes[i] for i in predictors]
+        return by_row(columns) if columns else iter([()] * len(self))
 
     def numbers(self, i: int) -> list[float | None]:
         """A numeric predictor's values."""
@@ -59,6 +56,13 @@ class Queries:
         codes = [[column[row] for row in rows] for column in self.codes]
         columns = [Column(x, [each[k] for k in rows]) for x, each in self.columns]
         return Queries(codes, self.keys, columns, None, lambda k: self.where(rows[k]))
+
+
+def by_row(columns: Sequence[Any]) -> Iterator[Sequence[int]]:
+    if not all(isinstance(codes, bytes) for codes in columns):
+        return zip(*columns)
+    cells, n = b"".join(columns), len(columns[0])
+    return (cells[row::n] for row in range(n))
 
 
 def make_queries(schema: Schema, table: Table) -> Queries:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import count, filterfalse
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..messages import InputError, quote, quoted
@@ -76,8 +76,9 @@ def column_of(cells: Iterable[T]) -> Column[T]:
 def compacted(values: tuple[T, ...], codes: bytes) -> Column[T]:
     """A column, from values that may repeat or be in no row."""
     # Most values show in the first rows, so only the others need looking for.
-    absent = BYTES[: len(values)].translate(None, codes[:64])
-    present, new_codes = _present(values, absent and absent.translate(None, codes))
+    rare = BYTES[: len(values)].translate(None, codes[:64])
+    absent = rare and bytes(filterfalse(codes.__contains__, rare))
+    present, new_codes = _present(values, absent)
     return Column(present, codes.translate(new_codes) if new_codes else codes)
 
 
@@ -85,7 +86,8 @@ def compacted(values: tuple[T, ...], codes: bytes) -> Column[T]:
 def _present(values: tuple[Any, ...], absent: bytes) -> tuple[tuple[Any, ...], bytes]:
     index = numbering()
     new_codes = bytes(0 if k in absent else index[x] for k, x in enumerate(values))
-    return tuple(index), b"" if len(index) == len(values) else new_codes.ljust(256)
+    unchanged = absent == BYTES[len(index) : len(values)]  # only the last ones go
+    return tuple(index), b"" if unchanged else new_codes.ljust(256)
 
 
 def runs_of(rows: Iterable[int]) -> list[slice]:

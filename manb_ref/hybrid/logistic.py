@@ -153,7 +153,9 @@ def estimates(
     if ridge is None:
         for estimate in () if one_column_separates(problem) else irls(problem):
             yield problem, estimate
-            if groups_separate(problem, estimate.delta):
+            if any(
+                groups_separate(problem, b) for b in (estimate.delta, estimate.beta)
+            ):
                 break
             if estimate.settled and not runs_away(problem, estimate):
                 return  # at the maximum

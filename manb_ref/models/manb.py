@@ -12,15 +12,15 @@ from ..manb import exact
 from ..manb.algorithm import Learnt, ln_likelihoods, ln_train
 from ..manb.equations import posterior
 from ..manb.estimates import Counts, class_prior, pooled
-from ..manb.logarithms import ln_case_likelihood, ln_posterior, lnfact_table
+from ..manb.logarithms import ln_posterior, lnfact_table
 from ..messages import InputError, quote, quoted
 from ..progress import track
 from .fit import Fit
 from .settings import ManbSettings, NaiveBayesSettings, Settings
+from .wide import BLOCK, ln_likelihoods_in_parts
 
 EXPECTED_ARCS = 20  # as in the paper's study
 MAX_EXACT_WORK = 5e12  # about a minute
-_BLOCK = 1024  # predictors
 
 
 class RankedPredictor(NamedTuple):
@@ -55,19 +55,12 @@ class ManbFit(Fit):
         return self.arc_priors.get(i, self.arc_priors[None])
 
     def ln_likelihoods(self, queries: Queries) -> Iterator[list[float]]:
-        """Eq. 2′ for each row and class.
-
-        A genome's tables do not fit in the processor's cache. Summed a block of
-        predictors at a time, and then over the blocks, it takes a third of the time.
-        """
-        r_T, starts = len(self.class_prior), range(0, len(self.selected) or 1, _BLOCK)
-        sums = []
-        for start in track(starts, "predicting: block", len(starts)):
-            tables = [one.ln_table for one in self.learnt[start : start + _BLOCK]]
-            rows = queries.rows(self.selected[start : start + _BLOCK])
-            sums.append(list(ln_likelihoods(tables, r_T, rows)))
-        for blocks in zip(*sums):
-            yield list(map(ln_case_likelihood, zip(*blocks)))
+        """Eq. 2′ for each row and class."""
+        tables, r_T = [one.ln_table for one in self.learnt], len(self.class_prior)
+        if len(tables) <= BLOCK:
+            return ln_likelihoods(tables, r_T, queries.rows(self.selected))
+        columns = map(queries.codes.__getitem__, self.selected)
+        return ln_likelihoods_in_parts(list(zip(tables, columns)), r_T)
 
     def ln_posteriors(self, queries: Queries) -> list[list[float]]:
         ln_P_t = list(map(math.log, self.class_prior))

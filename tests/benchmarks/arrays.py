@@ -5,6 +5,7 @@ TREE. They take turns, and each figure is the median of five. Prints rows of spe
 table.
 """
 
+import gc
 import sys
 import time
 import warnings
@@ -29,6 +30,7 @@ def manb_of(tree):
 
 
 def seconds(model, X, y):
+    gc.collect()  # or one would pay for the garbage of another
     start = time.process_time()
     model.fit(X[:N], y).predict_proba(X[N:])
     return time.process_time() - start
