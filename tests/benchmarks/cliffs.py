@@ -3,7 +3,7 @@
     python3 tests/benchmarks/cliffs.py FOLDER [JOB ...]
 
 Half size has half the columns. A time is that of the whole command, which reads the
-table, fits, and predicts its rows. The data is simulated into FOLDER, but for digits,
+table, fits, and predicts a tenth of it. The data is simulated into FOLDER, but for digits,
 which comes with scikit-learn. Needs the peers extra.
 """
 
@@ -58,8 +58,11 @@ def seconds(folder, job, share):
     path = Path(folder).resolve() / f"{job}-{X.shape[1]}.csv"
     path.parent.mkdir(parents=True, exist_ok=True)
     header = ",".join([*(f"m{j}" for j in range(X.shape[1])), "class"])
-    np.savetxt(path, np.c_[X, y], "%.6g", ",", header=header, comments="")
-    command = ["-m", "manb_ref", path, path, "--model", model, "--numeric", "all"]
+    test = path.with_suffix(".test")
+    for file, step in (path, 1), (test, 10):
+        table = np.c_[X, y][: rows // step]
+        np.savetxt(file, table, "%.6g", ",", header=header, comments="")
+    command = ["-m", "manb_ref", path, test, "--model", model, "--numeric", "all"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run([sys.executable, *command], cwd=ROOT, capture_output=True)
     if done.returncode:
