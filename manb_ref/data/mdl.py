@@ -36,8 +36,6 @@ def mdl_cuts(values: Sequence[float], labels: Sequence[int]) -> list[float]:
     >>> mdl_cuts([1, 2, 3, 4, 5, 6, 7], [0, 1, 0, 1, 0, 1, 0])
     []
     """
-    if len(values) != len(labels) or any(map(math.isnan, values)):
-        raise ValueError("values must be numbers, one for each of labels")
     by_class = defaultdict(list)
     for value, label in zip(values, labels):
         by_class[label].append(value)
