@@ -42,6 +42,7 @@ class LogisticFit:
     converged: bool
     separation: str | None  # "full" or "partial", if the fit was left without a maximum
     redundant: list[int]  # columns of X
+    intercepts_at_origin: list[float]  # each class's log odds where X is 0
     pseudo_counts: bool = False
     # For each redundant column, the v with v . (1, x) = 0 in every row x of X.
     relations: list[list[float]] = field(default_factory=list, compare=False)
@@ -169,11 +170,12 @@ def report(
 ) -> LogisticFit:
     """An estimate in the units of X. Y is the real cases."""
     smoothed, T = problem.Y != Y, S.conversion()
+    beta = converted(T, estimate.beta)
     runaway, separation = runs_away(problem, estimate), None
     if runaway and not smoothed and not any(problem.ridge):
         separation = "full" if all_cases_right(Y, estimate.ln_p) else "partial"
     return LogisticFit(
-        coefficients=converted(T, estimate.beta),
+        coefficients=beta,
         standard_errors=[
             [None if separation else standard_error(estimate.L, j, t) for t in T]
             for j in range(len(estimate.beta))
@@ -183,6 +185,7 @@ def report(
         converged=estimate.settled and not runaway,
         separation=separation,
         redundant=list(S.relations),
+        intercepts_at_origin=[b[0] for b in beta],
         pseudo_counts=smoothed,
         relations=list(S.relations.values()),
     )
