@@ -6,6 +6,8 @@ import re
 import runpy
 from collections import Counter
 from pathlib import Path
+from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -223,3 +225,15 @@ def test_the_pictures_are_current():
     assert stored == drawn
     shown = re.findall(r"!\[.{40,}\]\(assets/(.*)\)", "".join(PAGES.values()))
     assert set(shown) == set(drawn)
+
+
+@pytest.mark.slow
+def test_the_page_owns_what_the_search_costs_in_its_picture():
+    script, accuracies = runpy.run_path(DOCS / "tools/pictures.py"), []
+    for seed in range(script["STUDIES"]):
+        chance = Random(seed).random
+        X, y = script["symptoms"](max(script["ROWS"]), chance)
+        test, truth = script["symptoms"](500, chance)
+        predicted = Hybrid().fit(X[:120], y[:120]).predict(test)
+        accuracies.append(fmean(a == b for a, b in zip(predicted, truth)))
+    assert f"only {fmean(accuracies):.2f} at 120 rows" in PAGES["hybrid"]
