@@ -20,7 +20,8 @@ INVISIBLE = re.compile(
     r"\x1b\[[\d;]*m|[\0\x1a\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]"
 )
 CURRENCY = re.compile(
-    r"(?i:[a-z]{0,2}\$|[¢-¥₠-₿\udc80\udca3-\udca5]|usd|eur|gbp|chf|kr)"
+    r"(?i:[a-z]{0,2}\$|[¢-¥₠-₿\udc80\udca3-\udca5]|rs(?:\.|(?= ))|kr"
+    r"|usd|eur|gbp|chf|cad|aud|nzd|jpy|cny|inr|sek|nok|dkk|pln|czk|brl|mxn|zar)"
 )
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(
@@ -28,7 +29,7 @@ DATE = re.compile(
 )
 EITHER_WAY = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")  # 1,234
 
-_WRAPPED = re.compile(r"""[bu]?'(.*)'|[b=]?"(.*)"|[‘“](.*)[’”]""", re.S)
+_WRAPPED = re.compile(r"""[bu]?'(.*)'|[b=]?"(.*)"|[‘“](.*)[’”]|np\.\w+\((.*)\)""", re.S)
 _DECIMAL = re.compile(r"[-+−]?(?:\d++(?:\.\d*+|,\d++)?|[.,]\d++)(?:[eE][-+−]?\d++)?")
 # Straight after the digits, a unit has none of its own, or the code 12b7 would have one.
 _LETTER = r"/?(?:[^\W\d_]|[°×\udc80-\udcff])"
@@ -38,7 +39,10 @@ _AMOUNT = re.compile(
     rf" ?({CURRENCY.pattern}|{_UNIT})?"
 )
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([.,' ])(?:\d\d\d?\1)*\d{3}(?:(?!\1)[.,]\d+)?")
-_GENOTYPE = re.compile(r"([acgtbdi])[ _:-]?([acgtbdi])|([acgtbdi]+|[\d-])[/|]([\w-]+)")
+_GENOTYPE = re.compile(
+    r"([acgtbdi])[ _:-]?([acgtbdi])|([1-4]) ([1-4])"
+    r"|([acgtbdi]+|[\d+-]|wt|mut|[eε]\d|\*\w+)[/|]([\w*+-]+)"
+)
 
 
 def text_of(value: Any) -> str:
@@ -111,7 +115,7 @@ def amount(word: str) -> Amount | None:
     (Amount(value=-1234.5, unit='$'), Amount(value=1.5, unit='mg'))
     """
     word = re.sub("[−–\udc96]", "-", word).replace("’", "'")
-    word = re.sub(r"^\((.*)\)$", r"-\1", word)  # an accountant's minus
+    word = re.sub(r"^\((.*)\)$|^(.*[.,]\d+)-$", r"-\1\2", word)  # an accountant's minus
     word = re.sub(r"(\.\d*|\d(?=.[-+]))[dD](?=[-+]?\d+$)", r"\1e", word)  # Fortran's D
     if not (found := _AMOUNT.fullmatch(word)):
         return None

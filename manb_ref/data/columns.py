@@ -25,7 +25,7 @@ NINES = {1.0 - 10**k for k in range(1, 10)} | {-99.9, -999.9, -99.99, -999.99, -
 _STATA = {f".{letter}" for letter in ascii_lowercase + "_"}
 GAPS_AMONG_NUMBERS = {*"-−–—\udc96\udc97", "none", *_STATA}
 _PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14}+)(?:\.\d++)?(?:[eE]-\d++)?")  # as most are
-GAPS_AMONG_GENOTYPES = {0.0, "0 0", "0/0", "n", "nn", "n n", "n/n", "nc", "-", "-/-"}
+GAPS_AMONG_GENOTYPES = {0.0, "0 0", "0/0", "n", "nn", "n n", "n/n", "nc", *"-–—", "-/-"}
 
 
 class Declared(NamedTuple):
@@ -194,6 +194,8 @@ def _as_words(reading: Reading, numbers: list[float], words: set[str]) -> Readin
     apart = {} if reading.declared.ignore_case else _told_by_case(words, numbers)
     if words & {"++", "+-"}:  # a scale of signs
         apart |= {"--": "--", "---": "---"}
+    if any({x + x} < words <= {x + x, x + "-", "-" + x} for x in "ACGT"):  # a deletion
+        apart |= {x: "=" + "".join(sorted(x)) for x in {*words, "--"} if "-" in x}
     marks = GAPS_AMONG_GENOTYPES - {"0/0"}
     calls = [alleles(word) for word in words if word.casefold() not in marks]
     homozygous = any(pair and pair[0] == pair[1] for pair in calls)

@@ -50,6 +50,15 @@ def _na_among_codes(c: Seen) -> list[str]:
     return ["NA"] if likely or {"EU", "EMEA", "APAC", "LATAM"} & {*codes} else []
 
 
+def _dash_among_classes(c: Seen) -> list[str]:
+    """It may be "no finding", or no entry. Beside one other class, or a +, it is a class."""
+    declared, texts = c.reading.declared, c.categories()
+    if declared.role != "class" or declared.levels or c.training:
+        return []
+    sure = len({*texts.values()}) < 3 or "+" in "".join(texts)
+    return [] if sure else [text for text in texts if text in ("-", "–", "—")]
+
+
 def _outside_levels(c: Seen) -> list[str]:
     declared = c.reading.declared.levels and not c.training
     pairs = c.categories().items() if declared else ()
@@ -79,6 +88,11 @@ def _other_unit(c: Seen) -> list[str]:
     if len(having) <= len(without) or (len(having) == 1 and not c.reading.unit):
         return having
     return list(without)
+
+
+def _unit_of_training(c: Seen) -> list[str]:
+    texts = _other_unit(c) if c.training else []
+    return texts if 2 * len(texts) > len(c.texts) else []
 
 
 def _either_way(c: Seen) -> list[str]:
@@ -152,16 +166,20 @@ class Doubt(NamedTuple):
 
 
 STOP, READ = True, False
-_NA_CODE = "may be a code or a gap; --levels {levels} keeps it, --na NA drops it"
-_STRAY = "; correct it, or use {na} for a gap or --categorical {column} for categories"
+_OR_GAP = "may be a code or a gap; --levels {levels} keeps it, {na} drops it"
+_STRAY = "; correct or delete the line, or use {na} for a gap or --categorical {column}"
 _MARK = "may have a thousands mark; save it without, or use --numeric {column} if not"
 _ENCODING = "save both files in one encoding, and give --encoding unless it is UTF-8"
 _UNKNOWN = "is not in training, nor is any other value there; training has {known}. "
 _ALIKE = "Write them alike, or name a predictor in --ignore (in --numeric, if measured)"
 DOUBTS = [
-    Doubt(_na_among_codes, STOP, _NA_CODE),
+    Doubt(_na_among_codes, STOP, _OR_GAP),
+    Doubt(_dash_among_classes, STOP, _OR_GAP),
     Doubt(_outside_levels, STOP, "is not one of its --levels; add it, or use {na}"),
     Doubt(_no_number, STOP, "is not a number, among measurements" + _STRAY),
+    Doubt(
+        _unit_of_training, STOP, "is not written in training's unit; convert the column"
+    ),
     Doubt(_other_unit, STOP, "is not written in the unit of the others" + _STRAY),
     Doubt(_either_way, STOP, _MARK),
     Doubt(_case_of_bytes, STOP, "may differ only in letter case; give --encoding"),
@@ -192,7 +210,7 @@ def _stop(doubt: Doubt, texts: list[str], c: Seen, name: str, row: int) -> Input
     cause = doubt.message.format(
         column=shlex.quote(_listed([name])),
         na="--na=" + shlex.quote(_listed(texts if len(texts) < 6 else texts[:1])),
-        levels=shlex.quote(f"{name}={_listed([*levels, texts[0]])}"),
+        levels=shlex.quote(f"{name}={_listed(dict.fromkeys([*levels, texts[0]]))}"),
         known=quoted(levels, 3),
     )
     cell = f"{quote(texts[0])} in {quote(name)}"

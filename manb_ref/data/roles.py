@@ -26,8 +26,9 @@ _PERSON = re.compile(
 )
 _IDENTIFIER = re.compile(
     rf"(.* )?(id|identifier|uuid|guid|barcode|accession|{_PERSON.pattern})|id .*|[efps]id"
+    r"|(study|lab|hh|household|family|unique)id|id(no|nr|num|number)"
     r"|(patient|participant|respondent)( name)?|name"
-    r"|(sample|record|account|case|serial) ?(id|no|nr|num|number|code|key|code number)"
+    r"|(sample|specimen|record|account|case|serial) ?(id|no|nr|num|(code )?number|code|key)"
 )
 _ROW_NUMBER = re.compile(r"index|idx|obs|no|nr|sample|row ?(names?|id|no|number)?")
 _COUNT = re.compile(r"freq(uency)?|counts?|n|n ?obs|(n|num|number)( of)? (cases|rows)")
@@ -164,8 +165,10 @@ def is_measurement(column: Column[Key]) -> bool:
 
 
 def _words(name: str) -> str:
-    """PatientID and patient_id are both "patient id"."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("#", " no")
+    """PatientID, patientID2 and patient_id are all "patient id"."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?i:(?<=id))\d$", " ", name).replace(
+        "#", " no"
+    )
     return " ".join(re.findall(r"[^\W_]+", parted)).casefold()
 
 

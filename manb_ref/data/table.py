@@ -99,6 +99,11 @@ def runs_of(rows: Iterable[int]) -> list[slice]:
     return runs
 
 
+def _folded(name: str) -> str:
+    """In lower case, and without the mark that NumPy puts before a header."""
+    return name.casefold().removeprefix("# ")
+
+
 @dataclass(frozen=True)
 class Heading:
     """All that is known of a table apart from its cells."""
@@ -117,15 +122,15 @@ class Heading:
 
     @cached_property
     def folded(self) -> dict[str, int]:
-        """By name in lower case, where no other column shares that."""
-        folded = Counter(map(str.casefold, self.names))
-        lower = map(str.casefold, self.names)
-        return {name: j for j, name in enumerate(lower) if folded[name] == 1}
+        """By folded name, where no other column shares that."""
+        counts = Counter(map(_folded, self.names))
+        names = enumerate(map(_folded, self.names))
+        return {name: j for j, name in names if counts[name] == 1}
 
     def find(self, name: str) -> int | None:
         """The column of this name, else the only one that differs just in case."""
         j = self.exact.get(name)
-        return self.folded.get(name.casefold()) if j is None else j
+        return self.folded.get(_folded(name)) if j is None else j
 
     def position(self, name: Name) -> int:
         """Where the column is that a user gave by name, or by index from 0."""

@@ -1,15 +1,16 @@
 """The rows that stay on one side of a split, as one person's visits must."""
 
+import shlex
 from collections.abc import Sequence
 
 from ..data import plink
 from ..data.cells import GAP
-from ..data.columns import cell_of
+from ..data.columns import FEW, cell_of
 from ..data.dataset import Dataset
 from ..data.roles import names_a_person, names_someone
-from ..data.schema import Ids
+from ..data.schema import Ids, Schema
 from ..data.table import Table
-from ..messages import InputError, quoted
+from ..messages import InputError, quote, quoted
 
 
 def groups_of(table: Table, data: Dataset, na: Sequence[str]) -> Ids | None:
@@ -34,7 +35,25 @@ def groups_of(table: Table, data: Dataset, na: Sequence[str]) -> Ids | None:
             f"{table.source}: the identifiers {quoted(names[j] for j in found)} repeat, "
             "and group the rows differently; name the person's with --id"
         )
+    if not found:
+        _refuse_unnamed_identifier(data.schema)
     return Ids(names[chosen[0]], found[chosen[0]]) if found else None
+
+
+def _refuse_unnamed_identifier(schema: Schema) -> None:
+    """Many words, of which each has one class, may be people under any name."""
+    for name, coding, counts in zip(schema.names, schema.codings, schema.counts):
+        many = len(coding.levels) > FEW and coding.cuts is None
+        one_class = (sum(map(bool, level)) == 1 for level in zip(*counts))
+        if many and coding.reading.declared.kind == "detect" and all(one_class):
+            name, cause = (
+                shlex.quote(name),
+                f"each value of {quote(name)} has one class",
+            )
+            raise InputError(
+                f"{schema.source}: {cause}, as a person's visits may; give --id {name} "
+                f"to keep them on one side, or --categorical {name} if it is a predictor"
+            )
 
 
 def _keys(table: Table, j: int, rows: Sequence[int], na: Sequence[str]) -> list[str]:

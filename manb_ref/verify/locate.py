@@ -7,6 +7,7 @@ from itertools import combinations
 
 from ..hybrid.boundary import Search
 from ..messages import InputError
+from ..models.manb import EXPECTED_ARCS
 from .diagnose import some_arc_prior_fits
 from .problems import Problem, with_options, with_searches
 from .programs import Unreadable
@@ -27,6 +28,12 @@ def located(first: Rung, small: Run, runs: Mapping[Rung, Run]) -> str:
         return "output" if unreadable and stage in EARLY else stage
     if max(Counter(map(tuple, problem.tables.train)).values()) > 255:
         return "size"  # it needs so many equal rows
+    if name == "manb" and (trial := runs[first].trial):
+        n = len(problem.fit.selected)
+        if stage == "size" and n >= 2 * EXPECTED_ARCS and some_arc_prior_fits([trial]):
+            return "arc-prior"  # their n is not ours
+        if stage == "product" and n == 1 and some_arc_prior_fits([small.trial]):
+            return "arc-weight"
     named = {rung.name: run for rung, run in runs.items()}
     later = stage in (*ONE_PREDICTOR, "product", "lr-part", "partition")
     if later and problem.searches and _some_subset_gives(small.trial, _with_boundary):

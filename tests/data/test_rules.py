@@ -63,7 +63,7 @@ def test_a_mark_is_a_gap(clean, changed, predict, name, mark, where):
 @pytest.mark.parametrize(
     ("calls", "mark"),
     [
-        *((LETTERS, x) for x in ["00", "0 0", "0/0", "NN", "NC", "-9"]),
+        *((LETTERS, x) for x in ["00", "0 0", "0/0", "NN", "NC", "-9", "—"]),
         (CALLS, "./1"),
         (CALLS, "NN"),
     ],
@@ -95,7 +95,13 @@ def test_spellings_are_one_value(clean, changed, predict, name, form, where):
         (LETTERS, {"CT": "TC"}),
         (LETTERS, str.title),
         ({"0": "AA", "1": "Aa", "2": "aa"}, {"Aa": "aA"}),
+        ({"0": "1 1", "1": "1 2", "2": "2 2"}, {"1 2": "2 1"}),
+        ({"0": "e3/e3", "1": "e3/e4", "2": "e4/e4"}, {"e3/e4": "e4/e3"}),
+        ({"0": "*1/*1", "1": "*1/*17", "2": "*17/*17"}, {"*1/*17": "*17/*1"}),
+        ({"0": "+/+", "1": "+/-", "2": "-/-"}, {"+/-": "-/+"}),
+        ({"0": "wt/wt", "1": "wt/mut", "2": "mut/mut"}, {"wt/mut": "mut/wt"}),
         ({}, "{}.0".format),
+        ({}, "np.int64({})".format),
         ({"2": "5more"}, {"1": "1.0"}),
     ],
 )
@@ -116,6 +122,9 @@ def test_a_genotype_has_one_value(clean, changed, predict, calls, change, where)
         "{:.1f} mg/dL".format,
         "{:.1f} mL/min/1.73 m2".format,
         "{:,.1f}".format,
+        "CAD {:.1f}".format,
+        "Rs. {:.1f}".format,
+        lambda x: f"{-x:.1f}-" if x < 0 else f"{x:,.1f}",
         lambda x: (
             f"{x:,.1f}".replace(",", "\u202f").replace(".", ",").replace("-", "−")
         ),
@@ -149,7 +158,8 @@ def test_a_stray_measurement_stops_with_a_cure(clean, changed, predict, cell, wh
 def test_units_must_agree(clean, edit, predict):
     train, test = clean
     milligrams = edit(train, "dose", "{} mg".format)
-    assert "line 2: " in predict(milligrams, edit(test, "dose", "{} g".format)).error
+    error = predict(milligrams, edit(test, "dose", "{} g".format)).error
+    assert re.search("line 2: .* training's unit; convert the column$", error)
     assert (
         "line 10: '7' in 'dose'"
         in predict(edit(milligrams, "dose", "7", 9), test).error
@@ -209,6 +219,9 @@ def test_na_among_codes_stops_and_both_cures_work(clean, changed, predict, name)
         "CA;GA;NC",
         "0/0;0/1;1/1",
         "-/-;A/-;A/A",
+        "--;A-;AA",
+        "10/12;12/10;12/12",
+        "rs1;rs2;rs30",
         "-1;0;1",
         "-9;-4;3",
         "5;7;999",
@@ -229,6 +242,21 @@ def test_these_values_are_all_kept(learnt, cells):
     assert "read: " not in summary
 
 
+def test_a_dash_as_a_third_class_stops_and_both_cures_work(clean, changed, predict):
+    tables = changed(clean, (0,), "class", "-", 9)
+    keep, drop = re.findall(r"--(?:levels |na=)\S+", predict(*tables).error)
+    assert predict(*tables, keep).out.startswith("row,predicted,P(-),P(no),P(yes)\n")
+    assert same(predict(*tables, drop), predict(*changed(clean, (0,), "class", "?", 9)))
+    signs = changed(clean, (0, 1), "class", {"no": "-", "yes": "+"})
+    assert predict(*signs).column("P(+)") == predict(*clean).column("P(yes)")
+
+
+@WHERE
+def test_numpys_mark_before_the_header_changes_nothing(clean, predict, as_text, where):
+    texts = ["# " * (k in where) + as_text(rows) for k, rows in enumerate(clean)]
+    assert same(predict(*texts), predict(*clean))
+
+
 def test_the_commonest_spelling_is_shown_in_any_order(learnt):
     cells = ["Red", "RED", "RED", "blue", "Blue"]
     for order in cells, cells[::-1]:
@@ -244,6 +272,7 @@ def with_column(rows, name, value):
     [
         ("PatientID", lambda k: 7919 * (k // 2)),
         ("subject", lambda k: f"s{k // 4}"),
+        *((x, lambda k: 3700 * k) for x in ["IDNO", "studyid", "ID1", "specimen_no"]),
         ("Unnamed: 0", lambda k: 50 * k),
         ("x", lambda k: k + 1),
         ("X", lambda k: 6 * k + k % 3),
@@ -264,6 +293,7 @@ def test_an_identifier_is_left_out_unless_it_is_kept(clean, predict, name, value
     ("name", "value"),
     [
         ("uric_acid", lambda k: k % 37),
+        ("lipid", lambda k: k % 37),
         ("ID", lambda k: k + 0.5),
         ("income", lambda k: k * k * 13),
         ("subject", lambda k: "abcdefghijkl"[k % 12]),

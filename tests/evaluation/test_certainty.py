@@ -134,6 +134,14 @@ def test_of_several_identifiers_the_widest_or_the_persons_groups(columns, groupe
     assert evaluate(rows, repeats=1, id=id)["grouped_by"] == (grouped_by or id)
 
 
+def test_words_that_each_have_one_class_may_be_people_under_any_name():
+    rows = [{"mouse": f"m{k // 4}", "x": k % 3, "class": k // 4 % 2} for k in range(80)]
+    with pytest.raises(InputError, match=r"--id mouse .* --categorical mouse"):
+        evaluate(rows, repeats=1)
+    assert evaluate(rows, repeats=1, id="mouse")["grouped_by"] == "mouse"
+    assert evaluate(rows, repeats=1, categorical="mouse")["grouped_by"] is None
+
+
 def test_there_must_be_a_person_for_each_fold():
     rows = [{"who": k % 3, "x": k % 4, "class": k % 2} for k in range(30)]
     with pytest.raises(InputError, match="too few values of 'who'"):

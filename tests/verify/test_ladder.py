@@ -189,7 +189,25 @@ def underflow(tables, x, t):
                 None,
                 4,
             ),
-            ("weak", "manb", "eq3", weak_arcs_dropped, "product", None, 488),
+            ("weak", "manb", "eq3", weak_arcs_dropped, "arc-weight", None, 488),
+            (
+                "floor",
+                "manb",
+                "eq3",
+                lambda *x: max(RIGHT["eq3"](*x), 1e-4),
+                "size",
+                None,
+                65_538,
+            ),
+            (
+                "n + 1",
+                "manb",
+                "arc_prior",
+                lambda x, n, o: RIGHT["arc_prior"](x, n + 1, o),
+                "arc-prior",
+                None,
+                4,
+            ),
             ("bytes", "manb", "counts", counts_in(256), "size", None, 258),
             ("shorts", "nb", "counts", counts_in(65_536), "size", None, 65_538),
             ("levels", "nb", "counts", few_levels, "size", None, 36),
@@ -250,6 +268,19 @@ def test_a_wrong_step_is_located_and_shrunk(
     assert (report["stage"], [*named(report)]) == (stage, [cause] if cause else [])
     assert stage not in report["passed_stages"]
     assert len(report["counterexample"]["train"]) - 1 <= most
+
+
+@slow
+def test_constant_columns_count_toward_the_arc_prior():
+    def without_constants(train, test):
+        kept = [i for i, column in enumerate(zip(*train)) if len(set(column)) > 1]
+        if len(kept) < 2 or len(test[0]) <= 40:
+            return train, test
+        return [[r[i] for i in kept] for r in train], [
+            [r[i] for i in kept[:-1]] for r in test
+        ]
+
+    assert verify_predictions(port("manb", without_constants))["stage"] == "arc-prior"
 
 
 def varying_columns_padded(train, test):
