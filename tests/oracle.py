@@ -218,6 +218,10 @@ def bin_of(points, value):
     return sum(value > cut for cut in points)
 
 
+def cut_cost(N, k):
+    return math.log2((N - 1) * (3**k - 2))
+
+
 def cuts(pairs):
     """Fayyad and Irani's cuts of sorted (value, class) pairs."""
 
@@ -237,7 +241,7 @@ def cuts(pairs):
     i = min(places, key=E)
     low, high = pairs[:i], pairs[i:]
     saved = k(pairs) * H(pairs) - k(low) * H(low) - k(high) * H(high)
-    if H(pairs) - E(i) <= (math.log2((N - 1) * (3 ** k(pairs) - 2)) - saved) / N:
+    if H(pairs) - E(i) <= (cut_cost(N, k(pairs)) - saved) / N:
         return []
     return [*cuts(low), (low[-1][0] + high[0][0]) / 2, *cuts(high)]
 

@@ -23,7 +23,7 @@ from ..options import checked, real, whole
 from ..progress import track
 from ..text import as_csv
 from ..writing import file_writer
-from .groups import groups_of
+from .groups import groups_of, refuse_repeating_index
 from .predictions import heading, is_predictions, lines
 from .scores import corrected_t_test, mean, standard_error
 from .splits import Outcome, Plan, run_split
@@ -77,6 +77,8 @@ def evaluate(
     models = _with_data(settings, table, as_labels(y, len(table)))
     # They have the same rows, but one may name an identifier.
     first, data = max(models.values(), key=lambda model: model[1].ids is not None)
+    if data.ids is None:
+        refuse_repeating_index(X)
     groups = groups_of(table, data, first.na)
     plan = _plan(data, groups, seed, folds, test_fraction)
     top = [heading(data)] if keep else []

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import Any
 
 from ..data import plink
 from ..data.cells import GAP
@@ -38,6 +39,16 @@ def groups_of(table: Table, data: Dataset, na: Sequence[str]) -> Ids | None:
     if not found:
         _refuse_unnamed_identifier(data.schema)
     return Ids(names[chosen[0]], found[chosen[0]]) if found else None
+
+
+def refuse_repeating_index(X: Any) -> None:
+    """A pandas index is no column. One without a name repeats after any `concat`."""
+    for k, name in enumerate(getattr(getattr(X, "index", None), "names", ())):
+        if name is not None and not X.index.get_level_values(k).is_unique:
+            raise InputError(
+                f"X: the index {quote(name)} repeats; if it names people, pass "
+                f"X.reset_index({k}) and id={name!r}, and else X.reset_index(drop=True)"
+            )
 
 
 def _refuse_unnamed_identifier(schema: Schema) -> None:

@@ -142,6 +142,18 @@ def test_words_that_each_have_one_class_may_be_people_under_any_name():
     assert evaluate(rows, repeats=1, categorical="mouse")["grouped_by"] is None
 
 
+@pytest.mark.peers
+def test_a_frames_repeating_index_stops_and_both_cures_work():
+    import pandas as pd
+
+    rows = [{"who": k // 4, "x": k % 3, "class": k % 2} for k in range(80)]
+    X = pd.DataFrame(rows).set_index("who")
+    with pytest.raises(InputError, match=r"X.reset_index\(0\) and id='who'"):
+        evaluate(X, repeats=1)
+    assert evaluate(X.reset_index(0), id="who", repeats=1)["grouped_by"] == "who"
+    assert evaluate(X.reset_index(drop=True), repeats=1)["grouped_by"] is None
+
+
 def test_there_must_be_a_person_for_each_fold():
     rows = [{"who": k % 3, "x": k % 4, "class": k % 2} for k in range(30)]
     with pytest.raises(InputError, match="too few values of 'who'"):

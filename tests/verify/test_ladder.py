@@ -222,6 +222,15 @@ def underflow(tables, x, t):
                 5,  # with a row less, the search finds nothing or the cut moves
             ),
             (
+                "log N",
+                "hybrid",
+                "cut_cost",
+                lambda N, k: RIGHT["cut_cost"](N + 1, k),
+                "discretisation",
+                None,
+                32,
+            ),
+            (
                 "few bins",
                 "hybrid",
                 "bin_of",
