@@ -4,19 +4,22 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from ..messages import InputError, quote, quoted, some
-from .cells import CURRENCY, EITHER_WAY, alleles, amount, number
+from .cells import CURRENCY, EITHER_WAY, Amount, alleles, amount, number
 from .coding import Coding
 from .columns import Cell, Key, Reading, decimal_mark
 from .table import Column, Table
 from .text import ESCAPED, in_another_encoding
 
 
-class Seen(NamedTuple):
-    """A column's distinct texts, and how they were read."""
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """A column's distinct texts, and how they were read. The doubts share its views."""
 
     table: Table
     texts: Sequence[str]
@@ -25,11 +28,13 @@ class Seen(NamedTuple):
     reading: Reading
     training: Coding | None = None  # if this is a test column
 
+    @cached_property
     def categories(self) -> dict[str, Key]:
         """The key of each text that is not a gap, unless these are measurements."""
         pairs = () if self.reading.measured else zip(self.texts, self.keys)
         return {text: key for text, key in pairs if key is not None}
 
+    @cached_property
     def dressed(self) -> dict[str, str]:
         """The word in each measurement that is neither a gap nor a plain number."""
         if not self.reading.measured or str not in set(map(type, self.cells)):
@@ -37,13 +42,18 @@ class Seen(NamedTuple):
         found = zip(self.texts, self.cells, self.keys)
         return {t: x for t, x, key in found if isinstance(x, str) and key is not None}
 
+    @cached_property
+    def amounts(self) -> dict[str, Amount]:
+        """Those of `dressed` that are numbers."""
+        return {text: x for text, word in self.dressed.items() if (x := amount(word))}
+
 
 def _na_among_codes(c: Seen) -> list[str]:
     """NA may be North America or Namibia."""
     declared = c.reading.declared
     if "NA" not in c.texts or c.training or declared.levels or "na" in c.reading.gaps:
         return []
-    codes = c.categories()
+    codes = c.categories
     pairs = [code for code in codes if re.fullmatch("[A-Z][A-Z]", code)]
     genotypes = all(map(alleles, pairs)) or len({*"".join(pairs)}) == 2 < len(pairs)
     likely = 2 * len(pairs) > len(codes) and not genotypes
@@ -52,7 +62,7 @@ def _na_among_codes(c: Seen) -> list[str]:
 
 def _dash_among_classes(c: Seen) -> list[str]:
     """It may be "no finding", or no entry. Beside one other class, or a +, it is a class."""
-    declared, texts = c.reading.declared, c.categories()
+    declared, texts = c.reading.declared, c.categories
     if declared.role != "class" or declared.levels or c.training:
         return []
     sure = len({*texts.values()}) < 3 or "+" in "".join(texts)
@@ -61,17 +71,17 @@ def _dash_among_classes(c: Seen) -> list[str]:
 
 def _outside_levels(c: Seen) -> list[str]:
     declared = c.reading.declared.levels and not c.training
-    pairs = c.categories().items() if declared else ()
+    pairs = c.categories.items() if declared else ()
     return [text for text, key in pairs if key not in c.reading.shown]
 
 
 def _no_number(c: Seen) -> list[str]:
-    return [text for text, word in c.dressed().items() if not amount(word)]
+    return [text for text in c.dressed if text not in c.amounts]
 
 
 def _other_unit(c: Seen) -> list[str]:
     """All share one unit. A currency may be left off, and so may % but for proportions."""
-    units = {text: x.unit for text, word in c.dressed().items() if (x := amount(word))}
+    units = {text: x.unit for text, x in c.amounts.items()}
     counts = Counter(filter(None, units.values()))
     unit = c.reading.unit or max(sorted(counts), key=counts.__getitem__, default="")
     if not unit or not c.reading.measured:
@@ -108,7 +118,7 @@ def _either_way(c: Seen) -> list[str]:
 def _case_of_bytes(c: Seen) -> list[str]:
     """Bytes 32 apart are one letter in two cases in most 8-bit text, but not in all."""
     twins: dict[bytes, dict[str, str]] = {}
-    known = [] if c.reading.measured else [*c.reading.shown.values(), *c.categories()]
+    known = [] if c.reading.measured else [*c.reading.shown.values(), *c.categories]
     for text in filter(ESCAPED.search, known):
         folded = bytes(x | 32 for x in text.encode(errors="surrogateescape"))
         sure = re.sub("(?<![\udc80-\udcff])[A-Z]", lambda m: m[0].lower(), text)
@@ -120,7 +130,7 @@ def _case_of_bytes(c: Seen) -> list[str]:
 def _unseen(c: Seen) -> list[str]:
     if not c.training:
         return []
-    return [text for text, key in c.categories().items() if key not in c.training.index]
+    return [text for text, key in c.categories.items() if key not in c.training.index]
 
 
 def _other_encoding(c: Seen) -> list[str]:
@@ -129,7 +139,7 @@ def _other_encoding(c: Seen) -> list[str]:
 
 def _none_known(c: Seen) -> list[str]:
     """A constant of training has no say, so nothing is lost with it."""
-    keys, known = set(c.categories().values()), c.training.index if c.training else {}
+    keys, known = set(c.categories.values()), c.training.index if c.training else {}
     several = len(keys) > 1 and len(known) > 1
     return _unseen(c) if several and keys.isdisjoint(known) else []
 
@@ -144,18 +154,18 @@ def _gap_marks(c: Seen) -> list[str]:
 
 
 def _other_spellings(c: Seen) -> list[str]:
-    pairs = () if c.reading.calls else c.categories().items()
+    pairs = () if c.reading.calls else c.categories.items()
     return [text for text, key in pairs if c.reading.shown.get(key, text) != text]
 
 
 def _dressed_numbers(c: Seen) -> list[str]:
     commas = c.reading.measured and "," in "".join(c.texts)
-    dressed = [text for text in c.dressed() if number(text) is None]
+    dressed = [text for text in c.dressed if number(text) is None]
     return dressed or [text for text in c.texts if commas and "," in text]
 
 
 def _dosages(c: Seen) -> list[str]:
-    return [x for x in c.categories() if c.reading.calls and (number(x, True) or 0) % 1]
+    return [x for x in c.categories if c.reading.calls and (number(x, True) or 0) % 1]
 
 
 class Doubt(NamedTuple):

@@ -166,9 +166,8 @@ def is_measurement(column: Column[Key]) -> bool:
 
 def _words(name: str) -> str:
     """PatientID, patientID2 and patient_id are all "patient id"."""
-    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?i:(?<=id))\d$", " ", name).replace(
-        "#", " no"
-    )
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?i:(?<=id))\d$", " ", name)
+    parted = parted.replace("#", " no")
     return " ".join(re.findall(r"[^\W_]+", parted)).casefold()
 
 
@@ -178,12 +177,13 @@ def _is_id(name: str) -> bool:
 
 def names_someone(table: Table, j: int) -> bool:
     """Whether a column of many values is named like an identifier. A subject may be art."""
-    by_code = re.fullmatch(_PEOPLE, _words(table.names[j]))
-    if not by_code and not _is_id(table.names[j]):
+    name = _words(table.names[j])
+    is_id = _IDENTIFIER.fullmatch(name)
+    if not is_id and not re.fullmatch(_PEOPLE, name):
         return False
     texts = table.column(j).values
     codes = (re.search(r"\d", text) or GAP.fullmatch(text) for text in texts)
-    return len(texts) > FEW and (_is_id(table.names[j]) or all(codes))
+    return len(texts) > FEW and bool(is_id or all(codes))
 
 
 def names_a_person(name: str) -> bool:

@@ -71,19 +71,24 @@ class Schema:
 
     def matches(self, names: Iterable[str]) -> list[list[int]]:
         """Each name's predictors, in any case. In a .raw, rs1 and rs1_A name rs1_A(/G)."""
-        raw, loosely = plink.is_raw(self.heading.names), defaultdict(list)
-        for i, name in enumerate(map(str.casefold, self.names)):
-            short = (name.partition("(/")[0], plink.snp(name).id) if raw else ()
-            for spelling in {name, *short}:
-                loosely[spelling].append(i)
+        names = list(map(tidy_name, names))
+        loosely = {} if all(x in self._index for x in names) else self._by_spelling()
         return [
-            [self._index[name]] if name in self._index else loosely[name.casefold()]
-            for name in map(tidy_name, names)
+            [self._index[x]] if x in self._index else loosely.get(x.casefold(), [])
+            for x in names
         ]
 
     def class_code(self, text: str) -> int | None:
         """The class that a user's spelling names."""
         return self.class_coding.index.get(self.class_coding.reading.key(cell_of(text)))
+
+    def _by_spelling(self) -> dict[str, list[int]]:
+        raw, found = plink.is_raw(self.heading.names), defaultdict(list)
+        for i, name in enumerate(map(str.casefold, self.names)):
+            short = (name.partition("(/")[0], plink.snp(name).id) if raw else ()
+            for spelling in {name, *short}:
+                found[spelling].append(i)
+        return found
 
     @cached_property
     def _index(self) -> dict[str, int]:

@@ -38,8 +38,7 @@ def _priors(fit: ManbFit) -> Lines:
         if own := len(fit.arc_priors) - 1:
             text += f", but {own:,} set by name"
         listed = settings.arc_priors or {}
-        matches = fit.schema.matches(listed) if listed else []
-        if idle := [x for x, i in zip(listed, matches) if not i]:
+        if idle := [x for x, i in zip(listed, fit.schema.matches(listed)) if not i]:
             text += f"; {plural(len(idle), 'name')} of no predictor: {quoted(idle)}"
         yield "arc prior", text
     a = f"{float(settings.smoothing):.15g}"

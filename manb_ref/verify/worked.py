@@ -11,6 +11,7 @@ from typing import Any
 from ..data.queries import Queries
 from ..manb.equations import case_likelihood, posterior
 from ..manb.estimates import Counts, pooled
+from ..manb.exact import Worked
 from ..messages import plural, quote
 from ..models.fit import Fit
 from ..models.hybrid import HybridFit
@@ -99,8 +100,10 @@ def _on_paper(fit: ManbFit, queries: Queries, index: int) -> list[str]:
             continue
         if level != value:
             title += f", which counts as {level}"
-        lines += [title, "", *_counts(fit, i), "", *_set_out(_steps(fit, i, k)), ""]
-        for own, row in zip(factors, fit.worked(i).table):
+        worked = fit.worked(i)
+        steps = _set_out(_steps(fit, i, k, worked))
+        lines += [title, "", *_counts(fit, i), "", *steps, ""]
+        for own, row in zip(factors, worked.table):
             own.append(row[k])
     return [*lines, "All together", "", *_set_out(_together(fit, factors))]
 
@@ -114,9 +117,9 @@ def _counts(fit: ManbFit, i: int) -> list[str]:
     return [" " * 9 + line for line in aligned(rows, right=1)]
 
 
-def _steps(fit: ManbFit, i: int, k: int) -> list[Step]:
+def _steps(fit: ManbFit, i: int, k: int, worked: Worked) -> list[Step]:
     """From predictor i's counts to the factors of its level k."""
-    counts, a, worked = fit.schema.N_ijk(i), fit.settings.smoothing, fit.worked(i)
+    counts, a = fit.schema.N_ijk(i), fit.settings.smoothing
     x, classes = fit.schema.level(i, k), fit.schema.classes
     estimates = [
         ("", f"P({x} | {t}, D)", _estimate(row, k, a), P[k])
