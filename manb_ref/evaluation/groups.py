@@ -28,17 +28,18 @@ def groups_of(table: Table, data: Dataset, na: Sequence[str]) -> Ids | None:
             keys = _keys(table, j, data.rows, na)
             if len(set(keys)) < len(keys):
                 found[j] = keys
+    if not found:
+        _refuse_unnamed_identifier(data.schema)
+        return None
     whole = [j for j in found if all(_within(x, found[j]) for x in found.values())]
     people = [j for j in found if names_a_person(names[j])]
     chosen = [given] if given in found else whole[:1] or people
-    if found and len(chosen) != 1:
+    if len(chosen) != 1:
         raise InputError(
             f"{table.source}: the identifiers {quoted(names[j] for j in found)} repeat, "
             "and group the rows differently; name the person's with --id"
         )
-    if not found:
-        _refuse_unnamed_identifier(data.schema)
-    return Ids(names[chosen[0]], found[chosen[0]]) if found else None
+    return Ids(names[chosen[0]], found[chosen[0]])
 
 
 def refuse_repeating_index(X: Any) -> None:
@@ -57,13 +58,11 @@ def _refuse_unnamed_identifier(schema: Schema) -> None:
         many = len(coding.levels) > FEW and coding.cuts is None
         one_class = (sum(map(bool, level)) == 1 for level in zip(*counts))
         if many and coding.reading.declared.kind == "detect" and all(one_class):
-            name, cause = (
-                shlex.quote(name),
-                f"each value of {quote(name)} has one class",
-            )
+            typed = shlex.quote(name)
             raise InputError(
-                f"{schema.source}: {cause}, as a person's visits may; give --id {name} "
-                f"to keep them on one side, or --categorical {name} if it is a predictor"
+                f"{schema.source}: each value of {quote(name)} has one class, as a "
+                f"person's visits may; give --id {typed} to keep them on one side, "
+                f"or --categorical {typed} if it is a predictor"
             )
 
 

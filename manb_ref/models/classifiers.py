@@ -178,12 +178,8 @@ def searches_for(data: Dataset, settings: Settings) -> Sequence[Search]:
     return find_boundaries(data, settings) if settings.select == "boundary" else []
 
 
-def train(
-    data: Dataset, settings: Settings, searches: Sequence[Search] | None = None
-) -> Fit:
+def train(data: Dataset, settings: Settings, searches: Sequence[Search]) -> Fit:
     """Select the predictors, then run one of the two algorithms."""
-    if searches is None:
-        searches = searches_for(data, settings)
     selected: Sequence[int] = range(len(data.schema.names))
     if searches:
         selected = boundary_union(selected, (one.boundary for one in searches))

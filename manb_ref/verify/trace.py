@@ -14,9 +14,9 @@ from ..models.conventions import conventions
 from ..models.fit import Fit
 from ..models.hybrid import HybridFit
 from ..models.manb import ManbFit
+from .compare import Values
 
 FORMAT = "manb_ref-trace-1"
-Values = dict[str, Any]
 
 
 def trace(model: Classifier, X: Any = None) -> Values:

@@ -4,18 +4,15 @@
 
 Half size has half the columns. A time is that of the whole command, which reads the
 table, fits, and predicts a tenth of it. The data is simulated into FOLDER, but for digits,
-which comes with scikit-learn. Needs the peers extra.
+which comes with scikit-learn. Needs Linux and the peers extra.
 """
 
-import resource
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-
-ROOT = Path(__file__).parent.parent.parent
+from speed import measure
 
 
 def digits(rows, width):
@@ -62,13 +59,9 @@ def seconds(folder, job, share):
     for file, step in (path, 1), (test, 10):
         table = np.c_[X, y][: rows // step]
         np.savetxt(file, table, "%.6g", ",", header=header, comments="")
-    command = ["-m", "manb_ref", path, test, "--model", model, "--numeric", "all"]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([sys.executable, *command], cwd=ROOT, capture_output=True)
-    if done.returncode:
-        sys.exit(done.stderr.decode())
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return measure("-m", "manb_ref", path, test, "--model", model, "--numeric", "all")[
+        0
+    ]
 
 
 def main(folder, *jobs):
