@@ -22,6 +22,7 @@ watch: [manb_ref]
 exclude_docs: |
   __pycache__/
   /tools/
+  /tables.md
 validation: {anchors: warn, omitted_files: warn}
 markdown_extensions:
   - admonition

@@ -1,10 +1,14 @@
 """The package's error and its notes."""
 
+import os
 import re
+import shlex
+import traceback
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 
 _NOT_KEYWORDS = {
     "header": "header=True",
@@ -45,17 +49,28 @@ class SearchCycleWarning(Note):
     """Inter-IAMB came back to a set that it had already tried."""
 
 
+class Loss(str):
+    """A remark of the reader's which says that a column, a row or a value goes unused."""
+
+
 # warnings.catch_warnings is global to the process; threads need their own lists.
 _collected: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
 
 
 def note(message: str, category: type[Note] = Note) -> None:
     """Warn, unless a caller is collecting notes."""
-    notes = _collected.get()
-    if notes is None:
-        warnings.warn(category(message), stacklevel=3)
-    else:
-        notes.append(category(message))
+    if (notes := _collected.get()) is not None:
+        return notes.append(category(message))
+    folder, stack = os.path.dirname(__file__), traceback.extract_stack()[::-1]
+    ours = takewhile(lambda frame: frame.filename.startswith(folder + os.sep), stack)
+    level = 1 + len(list(ours))  # the user's own line
+    warnings.warn(category(message), stacklevel=level)
+
+
+def note_losses(remarks: Iterable[str]) -> None:
+    """One note for all of them. A command has them in its summary instead."""
+    if losses := [remark for remark in remarks if isinstance(remark, Loss)]:
+        note(Loss("; ".join(losses)))
 
 
 @contextmanager
@@ -74,10 +89,8 @@ def printable(line: str) -> str:
 
     A letter of an 8-bit encoding stays, to go out as the byte that came in.
     """
-    return "".join(
-        c if c.isprintable() or "\udc80" <= c <= "\udcff" else repr(c)[1:-1]
-        for c in line
-    )
+    kept = (c.isprintable() or "\udc80" <= c <= "\udcff" for c in line)
+    return "".join(c if safe else repr(c)[1:-1] for c, safe in zip(line, kept))
 
 
 def quote(text: object) -> str:
@@ -98,6 +111,12 @@ def some(items: Sequence[str], most: int = 5) -> str:
 def quoted(texts: Iterable[object], most: int = 5) -> str:
     """A list of a user's texts."""
     return some([quote(text) for text in texts], most)
+
+
+def typed(texts: Iterable[str], prefix: str = "") -> str:
+    """A comma list, as it is typed after an option."""
+    cells = ('"' + x.replace('"', '""') + '"' if "," in x else x for x in texts)
+    return shlex.quote(prefix + ",".join(cells))
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""The door for options: each is declared once, checked once, and made plain.
+"""Options: each is declared once, checked once, and made plain.
 
 An option is a field of a dataclass. The library's keyword, the command's flag and help,
 and the check all come from that one declaration.
@@ -119,10 +119,8 @@ def columns(option: str, names: Any) -> tuple[Name, ...]:
 def by_column(option: str, value: Any, check: Check) -> dict[Name | None, Any]:
     """A value for all predictors, whose key is None, or a mapping for some."""
     given = value if isinstance(value, Mapping) else {None: value}
-    return {
-        name if name is None else column(option, name): check(option, one)
-        for name, one in given.items()
-    }
+    names = (name if name is None else column(option, name) for name in given)
+    return {name: check(option, one) for name, one in zip(names, given.values())}
 
 
 def _is(kind: type, value: Any) -> bool:

@@ -4,13 +4,12 @@ It never replaces an input, and never a file that it did not write for the same 
 A writer is made before the work starts, so that a refusal costs no time.
 """
 
-import hashlib
-import json
 import os
 import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from hashlib import file_digest, sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
@@ -19,12 +18,13 @@ from .messages import InputError, quote
 
 Identity = tuple[int, int] | None  # a file's device and inode, whatever its name
 Writer = Callable[[Iterable[str]], None]
+_UTF_8 = "utf-8", "surrogateescape"
 
 
 def identity(file: str | os.PathLike[str] | int) -> Identity:
-    """Of a path or a descriptor; None if there is no such file."""
+    """Of a path, a descriptor, or "-" for standard input; None if there is no such file."""
     try:
-        status = os.stat(file)
+        status = os.stat(0 if file == "-" else file)
     except OSError:
         return None
     return status.st_dev, status.st_ino
@@ -53,8 +53,8 @@ def file_writer(
     if file and not path.is_file() and not path.is_dir():  # a pipe or a device
         return lambda text: _write(path, text)
     try:
-        if file:
-            path.open("a").close()  # it may be read-only, or a folder
+        with suppress(FileNotFoundError):
+            path.open("r+").close()  # it may be read-only, a folder, or a loop of links
         TemporaryFile(dir=path.resolve().parent).close()
         foreign = file and path.stat().st_size and not ours(path)
     except OSError as error:
@@ -72,17 +72,18 @@ def folder_writer(
 ) -> Callable[[Mapping[str, str]], None]:
     """A function that writes texts under these names, which may have folders in them.
 
-    A table does not show who wrote it, so a hidden file keeps the digest of each.
+    A table does not show who wrote it, so a hidden file keeps the digest of each. That
+    is written first, so that a run which fails midway leaves no table unaccounted for.
     """
+    if not folder:
+        raise InputError(f"{option} takes the path of a folder, not ''")
     folder = os.path.realpath(folder)
-    record, digests = Path(folder, f".manb_ref{option[1:]}"), {}
-    with suppress(OSError, ValueError, TypeError):
-        digests = dict(json.loads(record.read_bytes()))
+    record, digests = Path(folder, f".manb_ref{option[1:]}"), set()
+    with suppress(OSError, ValueError):
+        digests = set(re.findall(r"[0-9a-f]{64}", record.read_text("ascii")))
 
     def ours(path: Path) -> bool:
-        if path == record:
-            return bool(digests)
-        return digests.get(path.relative_to(folder).as_posix()) == _digest(path)
+        return bool(digests) if path == record else _digest(path) in digests
 
     for path in [record, *(Path(folder, name) for name in names)]:
         while not path.parent.exists():  # a folder yet to be made needs as a file does
@@ -90,25 +91,23 @@ def folder_writer(
         file_writer(option, path, ours, inputs)
 
     def write(texts: Mapping[str, str]) -> None:
-        for name, text in texts.items():
+        new = {sha256(text.encode(*_UTF_8)).hexdigest() for text in texts.values()}
+        known = "\n".join(sorted(digests | new))
+        for name, text in {record.name: known, **texts}.items():
             (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
             file_writer(option, path, ours, inputs)([text])
-            digests[name] = _digest(path)
-        file_writer(option, record, ours, inputs)([json.dumps(digests, indent=0)])
 
     return write
 
 
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_digest(file, sha256).hexdigest()
 
 
 def _write(target: Path | int, text: Iterable[str]) -> None:
-    with open(
-        target, "w", encoding="utf-8", errors="surrogateescape", newline=""
-    ) as file:
-        file.writelines(text)
+    with open(target, "wb") as file:
+        file.writelines(piece.encode(*_UTF_8) for piece in text)
 
 
 def _replace(path: Path, text: Iterable[str]) -> None:

@@ -626,12 +626,26 @@ def logistic(columns, y, queries, o):
             known = [term[m] for m in kept if term[m] is not None]
             mean = sum(known) / len(known)
             design.append([mean if value is None else value for value in term])
+    design = design if o.ridge else independent(design, kept)
     rows = [[term[m] for term in design] for m in range(len(y) + queries)]
     given = max(y) + 1, o.ridge or 0, [rows[m] for m in kept], [y[m] for m in kept]
     fit = irls(*given)
     if o.ridge is None and not fit["converged"]:
         fit = irls(*given, pseudo_counts=True)
     return fit, [log_odds(fit["coefficients"], x) for x in rows[len(y) :]]
+
+
+def independent(design, kept):
+    """The terms that the intercept and the earlier ones do not span, by Gram-Schmidt."""
+    basis, terms = [[1] * len(kept)], []
+    for term in design:
+        rest = whole = [term[m] for m in kept]
+        for z in basis:
+            along = sum(a * b for a, b in zip(rest, z)) / sum(b * b for b in z)
+            rest = [a - along * b for a, b in zip(rest, z)]
+        if math.hypot(*rest) > 1e-10 * math.hypot(*whole):
+            basis, terms = [*basis, rest], [*terms, term]
+    return terms
 
 
 def irls(r_T, ridge, rows, labels, pseudo_counts=False, most_steps=25):

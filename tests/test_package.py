@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from manb_ref import manb
+import manb_ref
+from manb_ref import hybrid, manb
 
 ROOT = Path(__file__).parent.parent
 LAYERS = {
@@ -64,6 +65,33 @@ def test_it_runs_without_site_packages():
     assert out.endswith(b",3296/4421\n")
 
 
+@pytest.mark.parametrize(("name", "needs"), [("manb", set()), ("hybrid", {"manb"})])
+def test_the_reference_loads_nothing_else(name, needs):
+    code = f"import sys, manb_ref.{name}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    ours = {x.split(".")[1] for x in loaded.split() if x.startswith("manb_ref.")}
+    assert (ours, "multiprocessing" in loaded) == ({name, *needs}, False)
+
+
+def test_a_type_checker_sees_each_name_that_is_loaded_on_demand():
+    nodes = parsed(ROOT / "manb_ref/__init__.py")
+    imports = (x for x in nodes if isinstance(x, ast.ImportFrom) and x.level)
+    assert sorted(name.name for x in imports for name in x.names) == sorted(
+        manb_ref.__all__
+    )
+    assert [getattr(manb_ref, x).__name__ for x in manb_ref.__all__] == manb_ref.__all__
+    assert {*manb_ref.__all__} < {*dir(manb_ref)}
+
+
+@pytest.mark.parametrize("package", [manb, hybrid])
+def test_a_package_exports_the_names_that_it_assigns_or_passes_on(package):
+    nodes = parsed(Path(package.__file__))
+    variables = (x for x in nodes if isinstance(x, ast.Name))
+    names = [x.id for x in variables if isinstance(x.ctx, ast.Store)]
+    names += [x.asname for x in nodes if isinstance(x, ast.alias) and x.asname]
+    assert package.__all__ == sorted(x for x in names if x[0] != "_")
+
+
 def test_imports_point_one_way():
     pairs = {
         (file[1], module[1]) for file, module in imports() if module[0] == "manb_ref"
@@ -79,7 +107,7 @@ def test_imports_point_one_way():
     [
         ("manb", set()),
         ("hybrid", {"messages", "manb"}),
-        ("data", {"messages", "options", "progress"}),
+        ("data", {"messages", "options", "progress", "writing"}),
     ],
 )
 def test_the_lowest_folders_import_only_what_they_are_allowed(folder, allowed):

@@ -10,6 +10,8 @@ Worker = class extends Worker {
   postMessage({ type, data }) {
     if (typeof data === "string") {
       data = data
+        .replace(/(?<!\S)--\w[\w-]*/g, flag => `option${flag.slice(1).replaceAll("-", "_")}^10 ${flag}`) // its tag
+        .replace(/\b(eq)\.?(?=\d)/gi, "$1 ") // Eq.6 is Eq. 6
         .replaceAll("-", " ") // a dash would mean "not", as in --ridge
         .replace(/(\d)['’]/g, "$1′") // Eq. 6' is Eq. 6′
         .replace(/(^| )(\w|eq)\.?(?= |$)/gi, "$1$2^10") // whole words, as in "p value"

@@ -15,17 +15,14 @@ sys.path[:0] = [str(Path(__file__).parent), str(Path(__file__).parents[2])]
 
 import reference
 import source
+import tables
 from copying import RUNNABLE, copied
 
 FONT = Path(find_spec("ziamath").origin).parent / "fonts/STIXTwoMath-Regular.ttf"
 CONVERTER = LatexToMathML()
 DIRECTIVES = {
     "all_source": source.all_source,
-    "causes": reference.causes,
-    "ladder_stages": reference.ladder_stages,
     "library_reference": reference.library_reference,
-    "options": reference.options,
-    "suite_example": reference.suite_example,
 }
 # A link that leads to a function's file in the repository, and to its source on the site.
 SOURCE_LINK = re.compile(r"\[`(\w+)`\]\(\.\./manb_ref/(\w+)/(\w+)\.py\)")
@@ -71,12 +68,9 @@ def on_page_markdown(markdown, **_):
         named.add(link[1])
         return f"[`{link[1]}`]({source.address(key_of(link))}){anchor}"
 
-    def directive(match):
-        name, *arguments = match[1].split()
-        return DIRECTIVES[name](*arguments)
-
     markdown = SOURCE_LINK.sub(mention, LESSON.sub(lesson, markdown))
-    return re.sub(r"^::: (.+)$", directive, markdown, flags=re.M)
+    markdown = re.sub(r"^::: (.+)$", lambda m: DIRECTIVES[m[1]](), markdown, flags=re.M)
+    return tables.filled(markdown)
 
 
 def cut(tex, marks):
@@ -109,6 +103,18 @@ def copy_button(match):
     return f'<div class="highlight copy" data-copy="{escape(text)}">{match[2]}'
 
 
+def unbroken(match):
+    """A line may end between the words of some inline code, but not inside an option."""
+    if len(match[1]) <= 20:
+        return f'<code class="short">{match[1]}</code>'
+    option = r"(?<!\S)--\w[\w-]*"
+    return (
+        "<code>"
+        + re.sub(option, r'<span class="short">\g<0></span>', match[1])
+        + "</code>"
+    )
+
+
 def on_page_content(html, page, **_):
     tex = r'<(div|span) class="arithmatex">\\[\[(](.*?)\\[\])]</\1>'
     html = re.sub(tex, mathml, source.linked(html), flags=re.S)
@@ -117,9 +123,24 @@ def on_page_content(html, page, **_):
     # The font's prime is raised already.
     primed = r"<msup>(<mi>\w</mi>)<mo>′</mo></msup>"
     html = re.sub(primed, r"<mrow>\1<mi>′</mi></mrow>", html)
-    html = re.sub(r"<code>(?=[^<\n]{1,20}</code>)", '<code class="short">', html)
+    html = re.sub(r"<code>([^<\n]+)</code>", unbroken, html)
+    included = r'highlight(?="><span class="filename">docs/examples/)'
+    html = re.sub(included, "highlight copy", html)
     untitled = rf'<div class="language-({RUNNABLE}) highlight">(<pre>.*?</pre>)'
     return re.sub(untitled, copy_button, html, flags=re.S)
+
+
+def on_post_build(config):
+    """Tags each table of options with its options, as iframe-worker.js asks for them."""
+    path = Path(config.site_dir, "search/search_index.json")
+    index = json.loads(path.read_text("utf-8"))
+    places = {entry["location"]: entry for entry in index["docs"]}
+    for heading, text in tables.sections().items():
+        rows = "".join(re.findall(r"^\| `--.*?\|", text, re.M))
+        if flags := re.findall(r"--\w[\w-]*", rows):
+            tags = sorted({"option" + flag[1:].replace("-", "_") for flag in flags})
+            places[f"cli.html#{tables.anchor(heading)}"]["tags"] = tags
+    path.write_text(json.dumps(index), "utf-8")
 
 
 def on_files(files, config):

@@ -18,20 +18,31 @@ ROWS = [30, 60, 120, 250, 500, 1000, 2000]
 
 # A picture has its own background, so it is legible whichever palette a viewer picks.
 STYLE = """
-svg { --paper: #fff; --ink: #222; --grid: #ddd; --a: #c2410c; --b: #6b7280; --c: #1d4ed8 }
+svg { --paper: #fff; --ink: #222; --grid: #ddd; --nb: #c2410c; --lr: #047857;
+      --hybrid: #7e22ce; --best: #6b7280; --manb: #1d4ed8 }
 @media (prefers-color-scheme: dark) {
-  svg { --paper: #1e2129; --ink: #e4e6eb; --grid: #444a57; --a: #fb923c; --b: #b4bac6;
-        --c: #7db3ff }
+  svg { --paper: #1e2129; --ink: #e4e6eb; --grid: #444a57; --nb: #fb923c; --lr: #4ade80;
+        --hybrid: #d8a8ff; --best: #b4bac6; --manb: #7db3ff }
 }
 text { font: 13px sans-serif; fill: var(--ink) }
 path, rect { fill: none; stroke: var(--ink); stroke-width: 1.5 }
 .paper { fill: var(--paper); stroke: none }
 .grid { stroke: var(--grid); stroke-width: 1 }
 .head { fill: var(--ink) }
-.a { stroke: var(--a); stroke-width: 2.5; stroke-dasharray: 8 4 }
-.b { stroke: var(--b); stroke-width: 2.5; stroke-dasharray: 2 3 }
-.c { stroke: var(--c); stroke-width: 2.5 }
+.nb { stroke: var(--nb); stroke-width: 2.5; stroke-dasharray: 8 4 }
+.lr { stroke: var(--lr); stroke-width: 2.5; stroke-dasharray: 10 3 2 3 }
+.best { stroke: var(--best); stroke-width: 2.5; stroke-dasharray: 2 3 }
+.hybrid { stroke: var(--hybrid); stroke-width: 2.5 }
+.manb { stroke: var(--manb); stroke-width: 2.5 }
 """
+# A model keeps its colour and dashes in every picture. The one being taught is solid.
+KINDS = {
+    "naive Bayes": "nb",
+    "logistic regression": "lr",
+    "best structure": "best",
+    "hybrid": "hybrid",
+    "MANB": "manb",
+}
 
 
 def genotypes(people, snps, frequencies, chance):
@@ -61,25 +72,33 @@ def noise_study(seed):
         yield [scores(model.predict_log_proba(queries), truth) for model in models]
 
 
-def symptoms(people, chance):
-    """Five noisy copies of one sign, and twenty weak signs that are independent."""
+def patients(people, chance):
+    """A table of the paper's kind: a dozen features, mixed, some related, some useless.
+
+    Four measurements share a cause, four signs are independent, and four are noise.
+    """
+
+    def normal():
+        return math.sqrt(-2 * math.log(1 - chance())) * math.cos(math.tau * chance())
+
     labels = [person % 2 for person in range(people)]
     rows = []
     for ill in labels:
-        sign = chance() < 0.3 + 0.4 * ill
-        copies = [sign != (chance() < 0.1) for _ in range(5)]
-        weak = [chance() < 0.4 + 0.2 * ill for _ in range(20)]
-        rows.append(list(map(int, copies + weak)))
+        shared = normal()
+        related = [round(shared + normal() + 1.5 * ill, 2) for _ in range(4)]
+        signs = [chance() < 0.3 + 0.4 * ill for _ in range(4)]
+        noise = [chance() < 0.5 for _ in range(4)]
+        rows.append(related + ["ny"[sign] for sign in signs + noise])
     return rows, labels
 
 
 def rows_study(seed):
-    """For each number of training rows, the held-out scores of the three models."""
+    """For each number of training rows, the held-out scores of the default models."""
     chance = Random(seed).random
-    X, y = symptoms(max(ROWS), chance)
-    test, truth = symptoms(500, chance)
+    X, y = patients(max(ROWS), chance)
+    test, truth = patients(500, chance)
     for n in ROWS:
-        models = [NaiveBayes(), LogisticRegression(), Hybrid(select="all")]
+        models = [NaiveBayes(), LogisticRegression(), Hybrid()]
         fitted = [model.fit(X[:n], y[:n]) for model in models]
         yield [scores(model.predict_log_proba(test), truth) for model in fitted]
 
@@ -120,7 +139,8 @@ def chart(title, across, steps, names, curves, ceiling=1):
         shapes += [line([(xs[0], y_of(value)), (xs[-1], y_of(value))], "grid")]
         shapes += [text(38, y_of(value) + 4, f"{value:.2f}", "end")]
     shapes += [text(x, 256, f"{step:,}") for x, step in zip(xs, steps)]
-    for kind, x, name, curve in zip("abc", (4, 124, 282), names, curves):
+    for x, name, curve in zip((4, 124, 282), names, curves):
+        kind = KINDS[name]
         shapes += [line([(x, 39), (x + 22, 39)], kind), text(x + 27, 43, name, "start")]
         points = zip(xs, map(y_of, curve))
         shapes += [f'<g clip-path="url(#plot)">{line(points, kind)}</g>']
@@ -145,16 +165,12 @@ def graph():
     """The hybrid that the flu table gives."""
     table = read_table(DOCS / "examples/flu.csv")
     model, (*features, target) = Hybrid().fit(table), table.names
-    [lr], [left, right] = model.lr_part_, model.nb_part_
+    [left, right], [nb] = model.lr_part_, model.nb_part_
     [unused] = set(features) - set(model.boundary_)
-    shapes = [
-        node(180, 25, lr, "a"),
-        arrow(180, 42, 180, 83),
-        node(180, 100, target, ""),
-    ]
-    shapes += [arrow(165, 115, 135, 158), node(125, 175, left, "c")]
-    shapes += [arrow(195, 115, 225, 158), node(235, 175, right, "c")]
-    shapes += [node(305, 100, unused, "b"), text(305, 134, "not used")]
+    shapes = [node(125, 25, left, "lr"), arrow(135, 42, 165, 83)]
+    shapes += [node(235, 25, right, "lr"), arrow(225, 42, 195, 83)]
+    shapes += [node(180, 100, target, ""), arrow(180, 115, 180, 158)]
+    shapes += [node(180, 175, nb, "nb"), text(305, 104, f"{unused}: not used")]
     shapes += [text(4, 29, "LR part", "start"), text(4, 104, "class", "start")]
     return svg(200, [*shapes, text(4, 179, "NB part", "start")])
 

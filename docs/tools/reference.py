@@ -1,8 +1,8 @@
-"""The parts of pages that come from the package: its reference, options and causes."""
+"""The library's reference, from the package's signatures and docstrings."""
 
+import ast
 import dataclasses
 import inspect
-import json
 import pkgutil
 import re
 import textwrap
@@ -10,24 +10,10 @@ from importlib import import_module
 from itertools import chain
 
 import source
+from tables import table
 
 import manb_ref
-from manb_ref.cli.arguments import COMMANDS, options_of
-from manb_ref.models.classifiers import BY_NAME, Classifier
-from manb_ref.verify.causes import CAUSES, ORDERS, PARAMETERS
-from manb_ref.verify.compare import shipped
-from manb_ref.verify.suite import FINAL
-
-
-def table(header, rows):
-    def line(cells):
-        return "| " + " | ".join(cell.replace("|", "&#124;") for cell in cells) + " |"
-
-    return "\n".join(map(line, [header, ["---"] * len(header), *rows]))
-
-
-def flags(words):
-    return re.sub(r"(?<!\S)--\w[\w-]*", r"`\g<0>`", words)
+from manb_ref.models.classifiers import Classifier
 
 
 def public():
@@ -41,22 +27,22 @@ def public():
     return packages
 
 
-def signature(function):
+def signature(function, prefix=""):
     """Without types, and on one line if it fits."""
     bare = [
         parameter.replace(annotation=parameter.empty)
         for name, parameter in inspect.signature(function).parameters.items()
         if name != "self"
     ]
-    text = function.__name__ + str(inspect.Signature(bare))
+    text = prefix + function.__name__ + str(inspect.Signature(bare))
     text = re.sub(r"<function .*?>", "...", text)
     return textwrap.fill(text, 80, subsequent_indent="    ", break_on_hyphens=False)
 
 
-def described(one, text, package):
-    """A block that is titled with the place to import from, and the docstring."""
+def described(one, text, package, title=None):
+    """A block, by default titled with the place to import from, and the docstring."""
     docstring = source.prose(inspect.getdoc(one), package)
-    return f'```python title="{package}"\n{text}\n```\n\n{docstring}'
+    return f'```python title="{title or package}"\n{text}\n```\n\n{docstring}'
 
 
 def keywords(fields):
@@ -83,7 +69,20 @@ def model_entry(kind, owner):
         own = kind is Classifier or not hasattr(Classifier, name)
         if own and name.startswith(("fit", "predict", "rank", "get_", "set_")):
             yield f"#### {owner}.{name} {{#{owner}-{name}}}"
-            yield described(method, signature(method), "manb_ref")
+            title = "a method of " + ("every model" if kind is Classifier else owner)
+            yield described(method, signature(method, "model."), "manb_ref", title)
+
+
+def record_entry(kind, package):
+    """Its fields as the source has them, with their comments, and its properties."""
+    text = inspect.getsource(kind)
+    [node] = ast.parse(text).body
+    last = [one for one in node.body if isinstance(one, ast.AnnAssign)][-1]
+    fields = text.splitlines()[node.body[0].end_lineno + 1 : last.end_lineno]
+    yield described(kind, "\n".join([f"class {kind.__name__}:", *fields]), package)
+    for name, member in vars(kind).items():
+        if isinstance(member, property) and member.__doc__:
+            yield f"`{name}`: {inspect.getdoc(member)}"
 
 
 def entry(one, package):
@@ -99,10 +98,9 @@ def entry(one, package):
     if issubclass(one, Exception):
         text = f"class {name}({one.__bases__[-1].__name__})"
         return "Errors and notes", heading + described(one, text, package)
-    if re.search(r"^ +def ", text := inspect.getsource(one), re.M):
+    if one is manb_ref.Table:  # its docstring names what is public
         return "Tables and results", heading + described(one, f"class {name}", package)
-    # A record's fields are its interface.
-    return "Tables and results", f'{heading}```python title="{package}"\n{text}```'
+    return "Tables and results", heading + "\n\n".join(record_entry(one, package))
 
 
 def library_reference():
@@ -121,54 +119,3 @@ def library_reference():
             groups.setdefault(group, []).append(text)
     groups["Equations"] = [table(["Function", "In", "Is"], equations)]
     return "\n\n".join(chain(*([f"## {name}", *groups[name]] for name in groups)))
-
-
-def options(*groups):
-    """The options of some groups; those of single commands, with their commands."""
-    commands = {}
-    for command in COMMANDS:
-        for option in chain(*map(options_of(command).get, groups)):
-            if option.flag != "--model" or command == "predict":
-                commands.setdefault(option, []).append(command)
-    rows = []
-    for option, names in commands.items():
-        usage = f"{option.flag} {option.value.replace('|', ' / ')}".strip()
-        usage = "--header`, `--no-header" if usage == "--header" else usage
-        rows.append([f"`{usage}`", flags(option.help), ", ".join(names)])
-    header = ["Option", "Meaning (default)", "Commands"]
-    width = 3 if "options" in groups else 2
-    return table(header[:width], [row[:width] for row in rows])
-
-
-def causes():
-    """One that is listed twice is described by its first entry."""
-    rows = {}
-    for cause in [*CAUSES, *PARAMETERS]:
-        rows.setdefault(cause.id, cause.description)
-    described = [[f"`{id}`", flags(words)] for id, words in (rows | ORDERS).items()]
-    return table(["Cause", "What the other program does"], described)
-
-
-def ladder_stages():
-    ladder, rows = shipped("ladder.json"), []
-    for stage, about in ladder["stages"].items():
-        rungs = [rung for rung in ladder["rungs"] if rung["stage"] == stage]
-        names = [m for m in BY_NAME if any(m in rung["models"] for rung in rungs)]
-        models = "any with a boundary" if stage == "boundary" else ", ".join(names)
-        rows.append([f"`{stage}`", flags(about), models])
-    return table(["Stage", "What first matters", "Models"], rows)
-
-
-def json_block(title, values):
-    wrapper = textwrap.TextWrapper(84, "  ", "    ", break_on_hyphens=False)
-    lines = [wrapper.fill(f'"{key}": {json.dumps(values[key])}') for key in values]
-    return f'```json title="{title}"\n{{\n' + ",\n".join(lines) + "\n}\n```"
-
-
-def suite_example(task):
-    """The task's smallest case."""
-    cases = [case for case in shipped("suite.json")["cases"] if case["task"] == task]
-    case = min(cases, key=lambda one: len(json.dumps([one["input"], one["expected"]])))
-    given = json_block(f"The input of {case['id']}", case["input"])
-    required = f"Its answer, of which {FINAL[task]} is required"
-    return f"{given}\n\n{json_block(required, case['expected'][0])}"

@@ -14,6 +14,17 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2] / "manb_ref"
+# A heading's id, and the key of the first source under it.
+FIRST_SOURCE = re.compile(
+    r'<h[23] id="([\w-]+)"(?:(?!<h[23] ).)*?<div id="([\w.]+)" class="[^"]*source', re.S
+)
+NAME = re.compile(
+    r"""(?<!\.</span>)(<span\ class="n">\w+</span>)               # not an attribute
+    (?:(<span\ class="o">\.</span>)(<span\ class="n">\w+</span>))?  # as in module.name
+    (?!<span\ class="o">=)                                        # not a keyword
+    """,
+    re.VERBOSE,
+)
 
 
 def modules():
@@ -21,7 +32,7 @@ def modules():
     found = []
     for folder in ("manb", "hybrid"):
         names = {file.stem for file in (PACKAGE / folder).glob("*.py")}
-        rest = sorted(names - {"__init__", "door", "algorithm"})
+        rest = sorted(names - {"__init__", "domains", "algorithm"})
         found += [f"{folder}.{name}" for name in ["algorithm", *rest]]
     return [*found, "data.mdl"]
 
@@ -125,20 +136,51 @@ def address(key):
 
 
 def scope(module):
-    """The key of each name that the module defines, or imports from the mathematics."""
+    """The key of each name that the module defines, or imports from the mathematics.
+
+    An imported module gives the names `module.name`.
+    """
     keys = {name: f"{module}.{name}" for name in definitions(module)}
     for node in parsed(module)[1].body:
         if isinstance(node, ast.ImportFrom) and node.level:
             relative = "." * node.level + (node.module or "")
             home = resolve_name(relative, "manb_ref." + module.partition(".")[0])
-            if (home := home.removeprefix("manb_ref.")) in modules():
-                theirs = scope(home)
-                keys |= {a.asname or a.name: theirs[a.name] for a in node.names}
+            home = home.removeprefix("manb_ref.")
+            for alias in node.names:
+                ours, inner = alias.asname or alias.name, f"{home}.{alias.name}"
+                if home in modules() and (key := scope(home).get(alias.name)):
+                    keys[ours] = key
+                elif inner in modules():
+                    keys |= {f"{ours}.{x}": f"{inner}.{x}" for x in definitions(inner)}
     return keys
+
+
+def hanging(block):
+    """Each line with its indent, so that a wrapped line can go on further in."""
+
+    def line(text):
+        plain = re.sub("<.*?>", "", text)
+        indent = len(plain) - len(plain.lstrip(" "))
+        return f'<span class="line" style="--indent: {indent}ch">{text}</span>'
+
+    start, lines, end = re.fullmatch(
+        r"(.*?<code>)(.*)(</code>.*)", block, re.S
+    ).groups()
+    return start + "".join(map(line, lines.splitlines(keepends=True))) + end
 
 
 def linked(html):
     """In each block of source, a name links to the definition that it means there."""
+    headings = {
+        key: id
+        for id, key in FIRST_SOURCE.findall(html)
+        if id in (key.rpartition(".")[2], key.replace(".", "-"))
+    }
+
+    def href(key):
+        if f'id="{key}"' in html:
+            return "#" + headings.get(key, key)
+        return address(key).replace(".md#", ".html#")
 
     def block(match):
         start, key, lines = match.groups()
@@ -146,18 +188,15 @@ def linked(html):
         free = free_names(unescape(re.sub("<.*?>", "", lines)))
 
         def link(token):
-            if token[1] not in free or token[1] not in keys:
-                return token[0]
-            target = keys[token[1]]
-            if f'id="{target}"' in html:
-                return f'<a href="#{target}">{token[0]}</a>'
-            return (
-                f'<a href="{address(target).replace(".md#", ".html#")}">{token[0]}</a>'
-            )
+            first, dot, second = token.groups("")
+            name, attribute = (re.sub("<.*?>", "", one) for one in (first, second))
+            if name in free and (target := keys.get(f"{name}.{attribute}")):
+                return f'<a href="{href(target)}">{token[0]}</a>'
+            if name in free and name in keys:
+                return f'<a href="{href(keys[name])}">{first}</a>{dot}{second}'
+            return token[0]
 
-        attribute, keyword = r"(?<!\.</span>)", '(?!<span class="o">=)'
-        name = rf'{attribute}<span class="n">(\w+)</span>{keyword}'
-        return start + re.sub(name, link, lines)
+        return start + hanging(NAME.sub(link, lines))
 
     blocks = r'(<div id="([\w.]+)" class="[^"]*source.*?)(<pre>.*?</pre>)'
     return re.sub(blocks, block, html, flags=re.S)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from ..messages import InputError, collecting
+from ..messages import InputError, Loss, collecting
 from ..text import as_lines
 from .arguments import parse
 
@@ -27,7 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             command, args = parse(sys.argv[1:] if argv is None else argv)
             with collecting() as notes:
                 result = command(args)
-            noted = dict.fromkeys(f"note: {one.args[0]}" for one in notes)
+            said = dict.fromkeys(one.args[0] for one in notes)
+            noted = [f"note: {text}" for text in said if not isinstance(text, Loss)]
             _write(result.output, [*result.summary, *noted])
         return result.status
     except (InputError, OSError, MemoryError) as error:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from importlib import import_module
@@ -78,6 +79,7 @@ def parse(argv: Sequence[str]) -> tuple[Callable[..., Result], argparse.Namespac
     read = parser.parse_args if name == "verify" else parser.parse_intermixed_args
     args = read(_shielded(words, list(chain(*groups.values()))))
     paths = [path for file in _FILES if isinstance(path := getattr(args, file, 0), str)]
+    paths += args.data if isinstance(getattr(args, "data", 0), list) else []
     if late := [path for path in paths if path in COMMANDS]:
         parser.error(f"a command comes first, and ./{late[0]} is the file of that name")
     if [*paths, getattr(args, "arc_priors", "")].count("-") > 1:
@@ -92,6 +94,11 @@ def parse(argv: Sequence[str]) -> tuple[Callable[..., Result], argparse.Namespac
 
 def _of(command: str, name: str) -> Any:
     return getattr(import_module(f".{COMMANDS[command][0]}", __package__), name)
+
+
+class _Help(argparse.HelpFormatter):
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        return textwrap.wrap(text, width, break_on_hyphens=False)  # names stay whole
 
 
 class _Parser(argparse.ArgumentParser):
@@ -115,12 +122,8 @@ def _overview() -> _Parser:
 
 
 def _parser(name: str, groups: dict[str, list[Option]]) -> _Parser:
-    parser = _Parser(
-        prog=f"manb-ref {name}",
-        description=_HELP[name],
-        allow_abbrev=False,
-        argument_default=argparse.SUPPRESS,
-    )
+    parser = _Parser(f"manb-ref {name}", description=_HELP[name], allow_abbrev=False)
+    parser.argument_default, parser.formatter_class = argparse.SUPPRESS, _Help
     for word in COMMANDS[name][1].split():
         file, nargs = word.strip("[]"), "?" if "[" in word else None
         parser.add_argument(file, metavar=file.upper(), help=_FILES[file], nargs=nargs)

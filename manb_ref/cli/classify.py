@@ -7,7 +7,7 @@ from itertools import chain
 from typing import cast
 
 from ..messages import InputError, quote, quoted
-from ..models.classifiers import MANB, fit_of, queries_for
+from ..models.classifiers import fit_of, queries_for
 from ..models.fit import winner
 from ..models.manb import ManbFit
 from ..options import whole
@@ -42,7 +42,7 @@ def predict(args: Namespace) -> Result:
     header = [defused(name), "predicted", *(f"{P}({t})" for t in classes)]
     labels = [classes[winner(row)] for row in ln_p]
     rows = ([defused(k), defused(t), *p] for k, t, p in zip(ids, labels, shown))
-    about = summary(model, queries) + scored(queries, ln_p)
+    about = summary(model, queries) + scored(fit.schema.class_counts, queries, ln_p)
     about += _apostrophes([name, *ids, *dict.fromkeys(labels)])
     return Result(as_csv(chain([header], rows)), about)
 
@@ -50,24 +50,21 @@ def predict(args: Namespace) -> Result:
 def rank(args: Namespace) -> Result:
     top = whole("--top", args.top, 1, 10**9) if "top" in args else None
     model, _ = fitted(args)
-    ranked = cast(MANB, model).rank()
+    fit = cast(ManbFit, fit_of(model))
+    ranked, last = fit.ranking(), fit.why_last()
     header = ["rank", "predictor", "posterior", "ln_odds", "ln_bayes_factor"]
     rows = [[k, defused(x.predictor), *x[1:]] for k, x in enumerate(ranked[:top], 1)]
     about = summary(model) + _apostrophes([x.predictor for x in ranked[:top]])
-    if silent := [x.predictor for x in ranked if x.says_nothing]:
-        why = "one value or bin, or values in one class only"
-        about.append(f"ranked last, since they say nothing ({why}): {quoted(silent)}")
-    if any(x.says_nothing for x in ranked[:top]):
+    for why in dict.fromkeys(last.values()):
+        names = quoted(name for name in last if last[name] == why)
+        about.append(f"ranked last ({why}): {names}")
+    if any(x.predictor in last for x in ranked[:top]):
         header.append("remark")
-        for row, line in zip(rows, ranked):
-            row.append("says nothing" if line.says_nothing else "")
+        rows = [[*row, last.get(x.predictor, "")] for row, x in zip(rows, ranked)]
     return Result(as_csv(chain([header], rows)), about)
 
 
 def _apostrophes(texts: Sequence[str]) -> list[str]:
-    return [
-        f"written: text such as {quote(text)} has a leading apostrophe, so that a "
-        "spreadsheet does not run it as a formula"
-        for text in texts
-        if defused(text) != text
-    ][:1]
+    changed = [quote(text) for text in texts if defused(text) != text][:1]
+    why = "has a leading apostrophe, so that a spreadsheet does not run it as a formula"
+    return [f"written: text such as {text} {why}" for text in changed]

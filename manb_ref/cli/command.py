@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..data import Table, read_table
-from ..data.roles import beside
 from ..models.classifiers import KEYWORDS, Classifier, by_name
 from ..models.priors import as_listed_priors
 
@@ -29,7 +28,7 @@ FILE_OPTIONS = [
     Option("--delimiter", "D", "between cells: a punctuation mark, tab or blanks"),
     Option("--encoding", "NAME", "of the text, such as utf-8, cp1251 or shift-jis"),
     Option("--header", "", "whether line 1 holds the names"),
-    Option("--skip", "N", "lines to pass over at the top"),
+    Option("--skip", "N", "lines to pass over at the top of each file"),
 ]
 
 
@@ -55,7 +54,5 @@ def fitted(args: Namespace) -> tuple[Classifier, Table | None]:
     """The one model, fitted, and the test table if the command has one."""
     (model,) = chosen_models(args).values()
     train = read(args, args.train)
-    if "test" not in args:
-        return model.fit(train), None
-    test = read(args, args.test, train)
-    return model.fit(beside(train, test)), test
+    test = read(args, args.test, train) if "test" in args else None
+    return model.fit(train), test

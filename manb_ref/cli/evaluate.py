@@ -8,6 +8,7 @@ from ..messages import plural, quote
 from ..options import keyword
 from ..text import aligned, as_lines, dumps, figure
 from .command import JSON, Option, Result, chosen_models, given, read
+from .summary import guessed
 
 EVALUATE_OPTIONS = [
     Option("--repeats", "N", "random splits (100), or rounds of --folds (1)"),
@@ -58,17 +59,13 @@ def _scores(report: dict[str, Any]) -> list[str]:
         rows[-1] += ["" if size is None else f"{size:.2f}" for size in sizes]
     used = [column for column in zip(*rows) if any(column[1:])]
     lines = aligned(list(zip(*used)))
+    lines.append(guessed(report["majority_accuracy"], report["guessing_log_loss"]))
     if pairs := report["comparisons"]:
         lines += ["", *_paired(pairs, "{} - {}", "")]
         lines += ["", *_paired(pairs, "AUC({}) - AUC({})", "auc_")]
     # The models all predict one column, so the last speaks for them all.
     splits = plural(len(one["accuracies"]), "split")
-    return [
-        *lines,
-        "",
-        f"always guessing the commonest class: accuracy {figure(report['majority_accuracy'])}",
-        f"AUC is defined on {one['auc_splits']:,} of {splits}",
-    ]
+    return [*lines, "", f"AUC is defined on {one['auc_splits']:,} of {splits}"]
 
 
 def _paired(comparisons: list[dict[str, Any]], label: str, prefix: str) -> list[str]:

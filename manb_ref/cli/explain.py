@@ -6,9 +6,9 @@ from ..models.classifiers import fit_of, queries_for, training_of
 from ..text import as_lines, dumps
 from ..verify.explain import explained
 from ..verify.trace import traced
-from ..verify.worked import explanation_lines
 from .command import JSON, Option, Result, fitted
 from .summary import summary
+from .worked import explanation_lines
 
 EXPLAIN_OPTIONS = [
     Option("--row", "N", "the test row to explain, from 1 (1)"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..data.queries import Queries
-from ..evaluation.scores import scores
+from ..evaluation.scores import guessing, scores
 from ..hybrid import Move
 from ..messages import plural, quote, quoted, some
 from ..models.classifiers import Classifier, fit_of, training_of
@@ -42,14 +42,20 @@ def summary(model: Classifier, queries: Queries | None = None) -> list[str]:
     return lines
 
 
-def scored(queries: Queries, ln_p: Sequence[list[float]]) -> list[str]:
+def scored(N_t: list[int], queries: Queries, ln_p: list[list[float]]) -> list[str]:
     line, truth = f"test: {plural(len(queries), 'row')}", queries.truth
-    if truth is None or not (labelled := len(truth) - truth.count(len(ln_p[0]))):
+    if truth is None or not (labelled := len(truth) - truth.count(len(N_t))):
         return [line + ", without labels"]
     accuracy, auc, log_loss = map(figure, scores(ln_p, truth).values())
     if labelled < len(queries):
         line += f" ({labelled:,} labelled)"
-    return [f"{line}, accuracy {accuracy}, AUC {auc}, log loss {log_loss}"]
+    line += f", accuracy {accuracy}, AUC {auc}, log loss {log_loss}"
+    return [line, guessed(*guessing(N_t, truth))]
+
+
+def guessed(accuracy: float | None, log_loss: float | None) -> str:
+    shown = f"accuracy {figure(accuracy)}, log loss {figure(log_loss)}"
+    return f"guessing the training shares: {shown}"
 
 
 def _logistic(fit: HybridFit) -> list[str]:

@@ -4,12 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..messages import plural, quote, quoted, some
-from ..models.hybrid import HybridFit
+from ..messages import plural, quote, some
 from ..text import aligned, strict
 from ..verify.compare import Values
 from ..verify.problems import Problem
-from ..verify.worked import explanation_lines
+from .steps import stage_lines
+from .worked import explanation_lines
 
 _MOST_ROWS, _MOST_COLUMNS = 40, 12  # of a table that is printed
 
@@ -48,28 +48,12 @@ def ladder_lines(report: Values, all_stages: bool) -> Iterator[str]:
         yield from [*_causes(report), "", *_counterexample(example, report["runs"])]
 
 
-def calculation_lines(problem: Problem, example: Values) -> Iterator[str]:
-    """For the first test row that differs; for the hybrid, with what it was built from."""
-    fit, names = problem.fit, problem.fit.schema.names
-    yield from ["", "Our calculation:"]
-    cuts = {x: c.cuts for x, c in zip(names, fit.schema.codings) if c.cuts is not None}
-    if fit.settings.name != "lr":
-        for name, points in list(cuts.items())[:_MOST_COLUMNS]:
-            yield f"cuts of {quote(name)}: {some(list(map(str, points)), 20)}"
-    if problem.searches:
-        yield f"boundary: {quoted(fit.named(fit.selected), _MOST_COLUMNS)}"
-    if isinstance(fit, HybridFit) and fit.settings.name == "hybrid":
-        pairs = sorted(fit.parts.nor_mi.items(), key=lambda pair: -pair[1])
-        for pair, value in pairs[:10]:
-            yield f"norMI of {quoted(fit.named(pair))}: {value:.6g}"
-        for move in fit.parts.moves:
-            yield f"line {move.line} of Algorithm 1 moves {quote(names[move.feature])}"
-        yield f"LR part: {quoted(fit.named(fit.parts.lr), _MOST_COLUMNS)}"
-        yield f"NB part: {quoted(fit.named(fit.parts.nb), _MOST_COLUMNS)}"
-        yield ""
-    indices = example["first_divergence"]["indices"]
+def calculation_lines(problem: Problem, report: Values) -> Iterator[str]:
+    """The working of the stage that failed, and the first test row that differs."""
+    yield from ["", "Our calculation:", *stage_lines(problem, report["stage"])]
+    indices = report["counterexample"]["first_divergence"]["indices"]
     row = next((k for k in indices[:1] if isinstance(k, int)), 0)
-    yield from explanation_lines(fit, problem.queries, row + 1, 10)
+    yield from explanation_lines(problem.fit, problem.queries, row + 1, 10)
 
 
 def suite_lines(report: Values) -> Iterator[str]:
@@ -90,6 +74,14 @@ def _suite_paragraphs(report: Values) -> Iterator[list[str]]:
                 lines = [f"  {k}: {json.dumps(strict(x))}" for k, x in values.items()]
                 yield [f"{title}:", *lines]
     failures, lines = report["failures"], []
+    cases = report["passed"] + report["failed"] + report["not_supplied"]
+    if report["unanswered"] == cases and not case:
+        yield [
+            "The program was given the suite's cases on standard input, and answered none.",
+            f"  {failures[0]['id']}: {failures[0]['reason']}",
+            "A program that reads two files needs {train} {test} in its command.",
+        ]
+        return
     for one in failures[:10]:
         how = one.get("reason") or _difference(one["first_divergence"])
         lines += [f"FAIL {one['id']}", f"  {how}"]
@@ -111,9 +103,8 @@ def _suite_paragraphs(report: Values) -> Iterator[list[str]]:
     if errors := report["largest_errors"].values():
         rows = [[x["step"], f"{x['error']:.0e}" if x["error"] else "0"] for x in errors]
         yield aligned([["step", "largest error"], *rows])
-    spare = [
-        f"{quote(x)} in {plural(n, 'case')}" for x, n in report["not_compared"].items()
-    ]
+    counts = report["not_compared"].items()
+    spare = [f"{quote(key)} in {plural(n, 'case')}" for key, n in counts]
     unseen = _listed("not seen here", report["not_seen"])
     yield _listed("not compared", [some(spare, 12)] if spare else []) + unseen
 
@@ -150,6 +141,7 @@ def _how_compared(report: Values) -> Iterator[str]:
     yield from _listed("read", report["reading"])
     yield from _listed("tolerance", [(report["tolerance"] or {}).get("description")])
     yield from _listed("arc prior", [report["arc_prior"]])
+    yield from _listed("separated classes", [report.get("separation")])
     yield from _listed("not seen here", report["not_seen"])
 
 
@@ -162,6 +154,8 @@ def _causes(report: Values) -> Iterator[str]:
         yield from (f"  {x['id']}: {x['description']}" for x in report["explanations"])
     else:
         yield "No known convention or mistake reproduces your numbers."
+        if report.get("kind") != "trace":
+            yield "`trace` prints our value at every step, and `check` compares yours."
     if report["advice"]:
         yield f"next: {report['advice']['description']}"
 

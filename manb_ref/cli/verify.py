@@ -9,26 +9,23 @@ from ..models.classifiers import KEYWORDS
 from ..options import flag, keyword, real
 from ..text import as_lines, dumps
 from ..verify import check as check_model
-from ..verify import ladder, rungs, subject, suite
+from ..verify import ladder, program, suite, tables
+from ..verify.answers import text_in
 from ..verify.compare import Values, loads
 from ..verify.problems import of_model
-from ..verify.theirs import text_in
 from ..writing import file_writer, folder_writer, identity
 from .command import FILE_OPTIONS, JSON, Option, Result, chosen_models, fitted, given
 from .summary import summary
 from .verdicts import calculation_lines, check_lines, ladder_lines, suite_lines
 
 _TOLERANCE = Option(
-    "--tolerance",
-    "T",
-    "allowed error of arithmetic in ln P; that of their printed digits is always added "
-    "(by the size of the table)",
+    "--tolerance", "T", "allowed error of arithmetic in ln P (by the table's size)"
 )
 CHECK_OPTIONS = [_TOLERANCE, JSON]
 VERIFY_OPTIONS = [
     Option("--two-classes", "", "use only the ladder's tables of two classes"),
     Option("--all-stages", "", "go on after a stage fails"),
-    Option("--skip-stage", "NAMES", "leave out a stage of the ladder; repeatable"),
+    Option("--skip-stage", "NAMES", f"leave out some of {', '.join(tables.STAGES)}"),
     _TOLERANCE,
     Option("--data", "TRAIN TEST", "shrink these files; skip the ladder"),
     Option("--save", "DIR", "write the failing table as train.csv and test.csv"),
@@ -59,7 +56,7 @@ HEEDED = {  # the options of each way to verify
 def check(args: Namespace) -> Result:
     (model, test), options = fitted(args), given(args, "tolerance", "encoding")
     report = check_model(model, test, args.theirs, **options)
-    return _result(args, report, check_lines(report), summary(model))
+    return _told(args, report, check_lines(report), *summary(model))
 
 
 def verify(args: Namespace) -> Result:
@@ -94,39 +91,37 @@ def _timeout(args: Namespace) -> float:
     return real("--timeout", getattr(args, "timeout", 10), 0, 1e300, ends=False)
 
 
-def _course(args: Namespace) -> rungs.Course:
+def _ladder(args: Namespace) -> tables.Ladder:
     (model,) = chosen_models(args).values()
-    return rungs.course_of(model, **given(args, "two_classes", "skip_stage"))
+    return tables.ladder_for(model, **given(args, "two_classes", "skip_stage"))
 
 
 def _vectors(args: Namespace) -> Result:
-    files = rungs.vectors(_course(args))
+    files = tables.vectors(_ladder(args))
     folder_writer("--vectors", args.vectors, files)(files)
-    tables = sum(name.endswith("train.csv") for name in files)
-    return Result([], [f"wrote {plural(tables, 'test vector')} to {args.vectors}"])
+    count = sum(name.endswith("train.csv") for name in files)
+    return Result([], [f"wrote {plural(count, 'test vector')} to {args.vectors}"])
 
 
 def _from_predictions(args: Namespace) -> Result:
-    program = subject.from_command(args.program, _timeout(args))
-    tested = subject.Subject(program, **given(args, "tolerance"))
+    predict = program.from_command(args.program, _timeout(args))
+    tested = program.Program(predict, **given(args, "tolerance"))
     if "save" in args:
         paths = [*getattr(args, "data", ()), *given(args, "arc_priors").values()]
-        inputs = [identity(0 if path == "-" else path) for path in paths]
+        inputs = list(map(identity, paths))
         save = folder_writer("--save", args.save, ["train.csv", "test.csv"], inputs)
     if "data" in args:
         args.train, args.test = args.data
-        if args.train == args.test == "-":
-            raise InputError("only one file can be standard input")
         report, smallest = ladder.examine(tested, of_model(*fitted(args)))
     else:
-        report, smallest = ladder.climb(tested, _course(args), "all_stages" in args)
+        report, smallest = ladder.climb(tested, _ladder(args), "all_stages" in args)
     lines, about = list(ladder_lines(report, "all_stages" in args)), []
     if smallest and not report["reason"]:
-        lines += calculation_lines(smallest, report["counterexample"])
+        lines += calculation_lines(smallest, report)
     if smallest and "save" in args:
         save(smallest.tables.files())
         about.append(f"wrote train.csv and test.csv to {args.save}")
-    return _result(args, report, lines, about)
+    return _told(args, report, lines, *about)
 
 
 def _from_the_suite(args: Namespace) -> Result:
@@ -145,7 +140,7 @@ def _from_the_suite(args: Namespace) -> Result:
     else:
         answerer = suite.from_command(args.program, _timeout(args))
     report = suite.judge(cases, answerer, show="case" in args)
-    return _result(args, report, suite_lines(report))
+    return _told(args, report, suite_lines(report))
 
 
 def _is_an_export(path: Path) -> bool:
@@ -165,8 +160,6 @@ def _answers_in(path: str) -> suite.Answerer:
     return lambda case: answers.get(case["id"], {"unsupported": True})
 
 
-def _result(
-    args: Namespace, report: Values, lines: Iterable[str], about: Iterable[str] = ()
-) -> Result:
-    output = dumps(report) if "json" in args else as_lines(lines)
-    return Result(output, list(about), int(not report["agree"]))
+def _told(args: Namespace, report: Values, text: Iterable[str], *said: str) -> Result:
+    output = dumps(report) if "json" in args else as_lines(text)
+    return Result(output, said, int(not report["agree"]))

@@ -12,22 +12,8 @@
 | test    | `queries`                           | test rows, coded as training was    |
 """
 
-import math
-from collections.abc import Sequence
-from functools import wraps
-
-from . import mdl
+from .mdl import mdl_cuts
 from .reader import read_table
 from .table import Table
-
-
-@wraps(mdl.mdl_cuts)
-def mdl_cuts(values: Sequence[float], labels: Sequence[int]) -> list[float]:
-    if len(values) != len(labels) or any(map(math.isnan, values)):
-        raise ValueError("values must be numbers, one for each of labels")
-    return mdl.mdl_cuts(values, labels)
-
-
-mdl_cuts.__module__ = __name__  # where pickle finds it
 
 __all__ = ["Table", "mdl_cuts", "read_table"]

@@ -1,35 +1,24 @@
 """`Dataset`: a training table, read, coded and counted."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ..messages import InputError, plural, quote, some
+from ..messages import InputError, Loss, plural, quote, quoted, some
 from ..progress import track
 from . import plink
+from . import roles as rules
+from .cells import CLASS_NAME, FEW
 from .coding import ClassCounter, Coding, categories, learn_coding
-from .columns import (
-    FEW,
-    Declared,
-    Key,
-    Reading,
-    cells_of,
-    decimal_mark,
-    learn_reading,
-)
+from .columns import Declared, Keyed, Reading, cells_of, decimal_mark, learn_reading
 from .doubts import Seen, remarks, settle
-from .layout import CLASS_NAME
 from .options import DataOptions
 from .queries import MAX_MAGNITUDE, Queries
-from .roles import find_roles, identifies, is_measurement
-from .schema import Ids, Schema
+from .schema import Ids, Schema, ids_in
 from .table import Column, Table, column_of, runs_of
 
 MAX_CLASSES = 1000
-
-Keyed = Column[Key]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,9 +49,7 @@ class Dataset:
             raise InputError(f"{cure}; its largest value is outside {limits}")
         return self.columns[i].cells()
 
-    def split(
-        self, train: Sequence[int], test: Sequence[int]
-    ) -> tuple["Dataset", Queries]:
+    def split(self, train: list[int], test: list[int]) -> tuple["Dataset", Queries]:
         """Types, levels, cuts and classes are learnt from the rows of `train` alone."""
         whole, old = self.schema, self.schema.class_coding
         keys = list(old.index)
@@ -85,7 +72,7 @@ class Dataset:
 
 class _Read(NamedTuple):
     reading: Reading
-    keys: Sequence[Key]  # of the column's distinct texts
+    keys: Sequence[Any]  # of the column's distinct texts
     doubts: dict[str, str]
     identifier: str | None = None  # why it is one
 
@@ -95,18 +82,18 @@ _Known = dict[tuple[Sequence[str], Declared], _Read]
 
 def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Dataset:
     """The class is the one column of `labels` or, without that, a column of `table`."""
-    roles, known = find_roles(table, labels, options), _Known()
+    roles, known, whole = rules.find_roles(table, labels, options), _Known(), table
     source, t = (table, roles.target) if labels is None else (labels, 0)
     target = _read(source, t, source.column(t), roles.declared[roles.target], {})
     classes = Column(target.keys, source.column(t).codes)
-    class_coding = categories(target.reading, target.keys)
+    class_coding = categories(target.reading, classes.values)
     _check_classes(source, t, classes, roles.named or roles.vouched, labels is None)
-    y, r_T = classes.recoded(class_coding.codes(target.keys)), len(class_coding.levels)
-    said = [*table.remarks, *(f"{table.source}: {remark}" for remark in roles.remarks)]
+    y = classes.recoded(class_coding.codes(classes.values))
+    said, r_T = [*table.remarks, *roles.remarks], len(class_coding.levels)
     rows: Sequence[int] = range(len(table))
     if r_T in y:
-        count = plural(y.count(r_T), "such row")
-        said.append(f"{source.where(y.index(r_T))}: no class, so left out ({count})")
+        where, count = source.where(y.index(r_T)), plural(y.count(r_T), "such row")
+        said.append(Loss(f"{where}: no class, so left out ({count})"))
         rows = [row for row in rows if y[row] < r_T]
         table, classes = table.take(rows), classes.take(runs_of(rows))
         y = classes.recoded(class_coding.codes(classes.values))
@@ -120,17 +107,19 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
         if why:
             identifiers.append(f"{quote(name)} ({why})")
             continue
+        if reading.measured and declared.kind == "detect" and len(keys) > FEW:
+            rules.refuse_row_numbers(whole, j, Column(keys, column.codes))
         positions.append(j)
         readings.append(reading)
         columns.append(Column(keys, column.codes))
         if doubts:
             doubtful[name] = doubts
     if labels is None and table.heading.delimiter and not roles.vouched:
-        _refuse_heading_or_total(table, t, classes)
+        rules.refuse_heading_or_total(table, t, classes.cells())
     said += remarks(table.source, doubtful)
     if identifiers:
         kind = "left out as an identifier, unless --numeric or --categorical keeps it"
-        said.append(f"{table.source}: {kind}: {some(identifiers)}")
+        said.append(Loss(f"{table.source}: {kind}: {some(identifiers, 30)}"))
     if not positions:
         cause = said[-1] + ";" if identifiers else table.source + ":"
         raise InputError(f"{cause} there is no predictor column")
@@ -146,14 +135,12 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
         class_coding=class_coding,
         labels=_as_given(source, t, class_coding.levels),
     )
-    id = plink.IID if roles.id is None and plink.is_raw(table.names) else roles.id
-    ids = None if id is None else Ids(table.names[id], table[id])
     schema = _counted(schema, readings, columns, y)
     for j, keyed, counts in zip(positions, columns, schema.counts) if labels else ():
         one_level = counts[0].count(0) == len(counts[0]) - 1  # in a class, as y has
         if one_level and j not in roles.declared:
             _refuse_y_in_X(table.names[j], keyed, schema.target, classes)
-    return Dataset(schema, y, columns, rows, said, ids)
+    return Dataset(schema, y, columns, rows, said, ids_in(table, roles.id))
 
 
 def _read(
@@ -165,12 +152,12 @@ def _read(
         declared = declared._replace(role="predictor")
     if len(texts) <= FEW and (read := known.get((texts, declared))):
         return read
-    cells = cells_of(texts, table, None)
+    cells = cells_of(texts, table, Reading(declared))
     reading = learn_reading(cells, declared)
-    if reading.measured and (table.decimal_comma or "," in "".join(texts[:1000])):
-        reading = replace(reading, mark=decimal_mark(texts[:1000], table, None))
+    if reading.measured and (table.decimal_comma or "," in "".join(texts)):
+        reading = replace(reading, mark=decimal_mark(texts, table, None))
     keys = reading.keys(cells)
-    if why := identifies(table, j, reading, Column(keys, column.codes)):
+    if why := rules.is_identifier(table, j, reading, Column(keys, column.codes)):
         return _Read(reading, keys, {}, why)
     merged = False
     if not declared.levels and not reading.measured and not reading.calls:
@@ -191,27 +178,15 @@ def _check_classes(table: Table, j: int, y: Keyed, chosen: bool, in_X: bool) -> 
     r_T, name = len(set(y.values) - {None}), quote(table.names[j])
     has = f"{table.source}: the class column {name} has {plural(r_T, 'value')}"
     if not 2 <= r_T <= MAX_CLASSES:
+        gaps = [x for x, key in zip(table.column(j).values, y.values) if key is None]
+        has += f", as {quoted(gaps)} was read as missing" if any(gaps) else ""
         need = "two are needed" if r_T < 2 else f"the limit is {MAX_CLASSES:,} classes"
         raise InputError(f"{has}; {need}" + (" (see --target)" if in_X else ""))
     cure = "name the class with --target" if in_X else "--categorical y keeps it"
-    if not chosen and r_T > 3 and is_measurement(y):
+    if not chosen and r_T > 3 and rules.is_measurement(y.cells()):
         raise InputError(f"{has}, so it looks like a measurement or an id; {cure}")
     if not chosen and in_X and y.cells().count(None) > max(FEW, len(table) / 2):
         raise InputError(f"{has}, and most rows lack one; {cure}")
-
-
-def _refuse_heading_or_total(table: Table, j: int, y: Keyed) -> None:
-    """Among large classes, the first row has its own, or the last a sum or a mean."""
-    sizes, total = Counter(y.cells()), y.cell(-1)
-    summed = isinstance(total, float) and (total % 1 or total > len(sizes))
-    lone = [row for row in ([0, -1] if summed else [0]) if sizes[y.cell(row)] == 1]
-    if 0 < len(lone) == sum(N < FEW for N in sizes.values()) <= len(sizes) - 2:
-        cell = f"{quote(table[j][lone[0]])} in {quote(table.names[j])}"
-        cure = "delete the line" if table.heading.named or lone[0] else "use --header"
-        raise InputError(
-            f"{table.where(lone[0])}: no other row has {cell}, so this may be a heading or "
-            f"a total; {cure}, or give --categorical {shlex.quote(table.names[j])} if not"
-        )
 
 
 def _refuse_y_in_X(name: str, column: Keyed, target: str, y: Keyed) -> None:

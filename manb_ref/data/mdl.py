@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from itertools import chain, groupby
 from operator import sub
 
 Counts = Sequence[int]  # of rows, by class
+Weighed = tuple[float, float, float]  # a cut, and its gain and cost in bits a row
 
 
 def mdl_cuts(values: Sequence[float], labels: Sequence[int]) -> list[float]:
@@ -36,6 +37,13 @@ def mdl_cuts(values: Sequence[float], labels: Sequence[int]) -> list[float]:
     >>> mdl_cuts([1, 2, 3, 4, 5, 6, 7], [0, 1, 0, 1, 0, 1, 0])
     []
     """
+    if len(values) != len(labels) or any(map(math.isnan, values)):
+        raise ValueError("values must be numbers, one for each of labels")
+    return sorted(cut for cut, gain, cost in weighed(values, labels) if gain > cost)
+
+
+def weighed(values: Sequence[float], labels: Sequence[int]) -> Iterator[Weighed]:
+    """The best cut of all rows and, if it pays, those of each half."""
     by_class = defaultdict(list)
     for value, label in zip(values, labels):
         by_class[label].append(value)
@@ -50,19 +58,19 @@ def mdl_cuts(values: Sequence[float], labels: Sequence[int]) -> list[float]:
     def between(lo: int, hi: int) -> Counts:
         return list(map(sub, below(hi), below(lo)))
 
-    cuts, spans = [], [(0, len(points))]
+    spans = [(0, len(points))]
     while spans:
         lo, hi = spans.pop()
         S = between(lo, hi)
         if hi - lo < 2 or max(S) == sum(S):
             continue
         i = _best_cut(between, lo, hi)
-        if _pays(S, between(lo, i), between(i, hi)):
-            low, high = points[i - 1], points[i]
-            middle = low / 2 + high / 2  # (low + high) / 2 could overflow
-            cuts.append(middle if low <= middle < high else low)
+        gain, cost = gain_and_cost(S, between(lo, i), between(i, hi))
+        low, high = points[i - 1], points[i]
+        middle = low / 2 + high / 2  # (low + high) / 2 could overflow
+        yield middle if low <= middle < high else low, gain, cost
+        if gain > cost:
             spans += [(lo, i), (i, hi)]
-    return sorted(cuts)
 
 
 def _entropy(S: Counts) -> float:
@@ -70,13 +78,13 @@ def _entropy(S: Counts) -> float:
     return math.fsum(n * math.log2(N / n) for n in S if n) / N
 
 
-def _pays(S: Counts, S1: Counts, S2: Counts) -> bool:
+def gain_and_cost(S: Counts, S1: Counts, S2: Counts) -> tuple[float, float]:
     N, N1, N2 = map(sum, (S, S1, S2))
     H, H1, H2 = map(_entropy, (S, S1, S2))
     k, k1, k2 = (sum(n > 0 for n in part) for part in (S, S1, S2))
     E = (N1 * H1 + N2 * H2) / N
     delta = k * H - k1 * H1 - k2 * H2
-    return H - E > (math.log2(N - 1) + math.log2(3**k - 2) - delta) / N
+    return H - E, (math.log2(N - 1) + math.log2(3**k - 2) - delta) / N
 
 
 def _best_cut(between: Callable[[int, int], Counts], lo: int, hi: int) -> int:

@@ -23,8 +23,7 @@ def as_table(X: Any, source: str = "X") -> Table:
     names = tuple(map(str, given or range(len(columns))))
     names = names if are_tidy(names) else tuple(map(tidy_name, names))
     refuse_repeated(names, source, "rename one")
-    series = columns if isinstance(columns, list) else []
-    categorical = {j for j, cells in enumerate(series) if _is_categorical(cells)}
+    categorical = {j for j, cells in enumerate(columns) if _is_categorical(cells)}
     heading = Heading(names, source, bool(given), categorical=categorical)
     coded = _small_numbers(columns) or [_as_column(cells) for cells in columns]
     return Table(heading, coded, range(len(columns[0])), objects=columns)
@@ -59,18 +58,17 @@ def _by_column(X: Any, source: str) -> tuple[list[Any] | None, Any]:
         return list(X.columns), [series for _, series in X.items()]
     if type(X).__name__ == "ndarray" and X.ndim == 2 and _is_number_type(X.dtype):
         return None, X.T
-    names, rows = None, list(X)
-    if rows and all(isinstance(row, Mapping) for row in rows):
+    names, rows = None, list(map(_by_name, X))
+    if any(isinstance(row, Mapping) for row in rows):
+        if not all(isinstance(row, Mapping) for row in rows):
+            raise InputError(f"{source}: only some rows name their values")
         names = list(dict.fromkeys(key for row in rows for key in row))
         for i, row in enumerate(rows):
             if len(row) < len(names):
                 key = quote(next(name for name in names if name not in row))
-                raise InputError(
-                    f"{source}, row {i}: no key {key}; give None for a gap"
-                )
+                raise InputError(f"{source}, row {i}: no key {key}; use None for a gap")
         rows = [[row[name] for name in names] for row in rows]
-    for i, row in enumerate(rows):
-        row = row.tolist() if hasattr(row, "tolist") else row
+    for i, row in enumerate(map(_listed, rows)):
         if not _is_row(row):
             raise InputError(f"{source}, row {i}: {quote(row)} is not a row of values")
         rows[i] = list(row)
@@ -78,6 +76,14 @@ def _by_column(X: Any, source: str) -> tuple[list[Any] | None, Any]:
             found = f"{len(rows[i])} values found, {len(rows[0])} expected"
             raise InputError(f"{source}, row {i}: {found}")
     return names, list(zip(*rows))
+
+
+def _by_name(row: Any) -> Any:
+    """A named tuple, a NumPy record, a Series or a database's row, as a dict."""
+    names = getattr(getattr(row, "dtype", None), "names", None)
+    if names := getattr(row, "_fields", names):
+        return dict(zip(names, row))
+    return dict(row) if hasattr(row, "keys") else row
 
 
 def _is_row(value: Any) -> bool:
@@ -115,7 +121,7 @@ def _small_numbers(columns: Any) -> Sequence[Column[str] | Joined]:
     if not _is_number_type(getattr(columns, "dtype", None)):
         return []
     gaps = columns != columns
-    if has_gaps := gaps.any():
+    if gaps.any():
         columns = columns.copy("K")
         columns[gaps] = 0
     low, high = columns.min(), columns.max()
@@ -126,7 +132,6 @@ def _small_numbers(columns: Any) -> Sequence[Column[str] | Joined]:
     whole = range(int(low), int(high) + 1)
     texts = (*(text_of(columns.dtype.type(k).item()) for k in whole), "")
     codes = (small - whole[0]).view("uint8")
-    if has_gaps:
-        codes[gaps] = len(whole)
+    codes[gaps] = len(whole)
     data, rows = codes.tobytes(), columns.shape[1]
     return [compacted(texts, data[k : k + rows]) for k in range(0, len(data), rows)]

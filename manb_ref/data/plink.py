@@ -13,13 +13,10 @@ FID, IID, SEX, PHENOTYPE = 0, 1, 4, 5
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
 FOR_REPEATS = "export with: plink2 --set-missing-var-ids @:# --rm-dup force-first"
-_OTHER_ALLELE = "counts another allele; export both with: plink2 --export A include-alt"
-_OTHER_ALLELES = (
-    "has other alleles; export both with: plink2 --exclude SNPS --export A include-alt"
-)
-_OTHER_STRAND = (
-    "is on the other strand; export it with: plink --flip SNPS --recode A include-alt"
-)
+_EXPORT, _RECODE = "--export A include-alt", "--recode A include-alt"
+_OTHER_ALLELE = f"counts another allele; export both with: plink2 {_EXPORT}"
+_OTHER_ALLELES = f"has other alleles; export both with: plink2 --exclude SNPS {_EXPORT}"
+_OTHER_STRAND = f"is on the other strand; export it with: plink --flip SNPS {_RECODE}"
 
 
 class Snp(NamedTuple):
@@ -64,9 +61,8 @@ def align(name: str, theirs: Sequence[str], source: str) -> tuple[str, bool]:
     if both:
         flipped = {allele.translate(_COMPLEMENT) for allele in test[1:]}
         cause = _OTHER_STRAND if flipped == set(ours[1:]) else _OTHER_ALLELES
-    raise InputError(
-        f"{source}: training has {quote(name)}, but {quote(test_name)} {cause}"
-    )
+    both_names = f"training has {quote(name)}, but {quote(test_name)}"
+    raise InputError(f"{source}: {both_names} {cause}")
 
 
 def _agree(ours: Sequence[str], theirs: Sequence[str]) -> bool:

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from ..messages import InputError, plural
 from .cells import amount, tidy_name
 from .table import Heading
-from .text import Lines
+from .text import Line, Lines
 
 MAX_COLUMNS = 2_000_000
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
 _COMMENT = re.compile(r"#+\s")
+_QUOTED = re.compile(r'(?:[^"]++|(?<![\w ])(?:"[^"]*+")++(?![\w ]))*+')  # as cells are
 _REAL_TAB = re.compile(r"[^\s,;|] *\t\s*[^\s,;|]")  # not padding beside another mark
 _ONE_CELL = re.compile(  # whatever is in it: quoted text, or a phased genotype
     r'(?<![^\s,;|])"(?:[^"]++|"")*+"|(?<![^\s,;])\d\|\d(?=[ \t,;])'
@@ -37,11 +38,12 @@ class Record(NamedTuple):
         return InputError(f"{source}, line {self.line}: {found}; {cure}")
 
 
-def find_delimiter(sample: Sequence[str], source: str, like: Heading | None) -> str:
-    """The training file's if it fits, else the one that splits the most lines alike."""
-    sample = [line for line in sample if not _COMMENT.match(line)] or sample
-    if sample and like and like.delimiter and _fits(sample[0], like.delimiter, like):
-        return like.delimiter
+def find_delimiter(first: Sequence[Line], of: Heading, like: Heading | None) -> str:
+    """The one that splits the most lines alike; training's if it fits, or if none does."""
+    sample = [x for _, x in first if not _COMMENT.match(x)] or [x for _, x in first]
+    usual = (like.delimiter if like else None) or ","
+    if sample and like and _fits(sample[0], usual, like):
+        return usual
     text = "".join(sample)
     text = _ONE_CELL.sub("q", text) if '"' in text or "|" in text else text
     lines = [line for line in text.split("\n") if line.strip()]
@@ -59,11 +61,12 @@ def find_delimiter(sample: Sequence[str], source: str, like: Heading | None) -> 
             return d
     if best != "\t" and most == len(alike[second]) > 0:
         cause = f"both {best!r} and {second!r} could separate the cells"
-        raise InputError(f"{source}: {cause}; choose with --delimiter")
-    return best if most else ","
+        raise InputError(f"{of.source}: {cause}; choose with --delimiter")
+    return best if most else usual
 
 
 def _fits(line: str, delimiter: str, like: Heading) -> bool:
+    """Whether training's delimiter gives mostly training's names, or else its width."""
     cells = _split(line.strip("\n"), delimiter)
     if not like.named:
         return len(cells) > 1 and len(like.names) - len(cells) in (0, 1)
@@ -78,16 +81,16 @@ def _split_alike(lines: Sequence[str], d: str) -> list[str]:
     return [line for line, n in zip(lines, marks) if usual and n == usual[0][0]]
 
 
-def records(
-    lines: Iterable[tuple[int, str]], more: Lines, of: Heading
-) -> Iterator[Record]:
+def records(lines: Iterable[Line], more: Lines, of: Heading) -> Iterator[Record]:
     """The records that start on these lines. A quoted cell may run on into `more`."""
     lines, d = iter(lines), of.delimiter or ","
     for number, line in lines:
         where = f"{of.source}, line {number}"
         if len(line) > MAX_COLUMNS and line.count(d) >= MAX_COLUMNS:
             raise InputError(f"{where}: over the limit of {MAX_COLUMNS:,} columns")
-        if ('"' in line and not _COMMENT.match(line)) or not has_short_cells(line, d):
+        if _COMMENT.match(line) and (d == BLANKS or not _QUOTED.fullmatch(line)):
+            yield Record(number, [line.strip()])  # its quotes need not be closed
+        elif '"' in line or not has_short_cells(line, d):
             rest = (text for _, text in chain(lines, more))
             yield Record(number, _parse(line, rest, d, where))
         elif not line.isspace() or (d != BLANKS and d in line):
@@ -125,7 +128,19 @@ def _parse(line: str, more: Iterable[str], d: str, where: str) -> list[str]:
             cause = f"a cell is over the limit of {csv.field_size_limit():,} characters"
             cause += " (is a quote not closed?)" if '"' in line else ""
         raise InputError(f"{where}: {cause}") from None
-    for cell in (cell for cell in cells if "\n" in cell):
-        if 3 < cell.count(d) == cell.count("\n") * (len(cells) - 1):
-            raise InputError(f"{where}: a quote runs on over whole rows; remove it")
+    if any(holds_rows(cell, d, len(cells)) for cell in cells if "\n" in cell):
+        raise InputError(f"{where}: a quote runs on over whole rows; remove it")
     return cells
+
+
+def holds_rows(cell: str, delimiter: str, width: int) -> bool:
+    """Whether a quoted cell's inner lines are whole rows, and its ends make up one more.
+
+    With no inner line, only a quote that stood alone in its cell, for "ditto", shows it.
+
+    >>> holds_rows(",a\\n2,b\\n", ",", 2), holds_rows("seen:\\nred, pink, tan\\nok", ",", 2)
+    (True, False)
+    """
+    first, *inner, last = (line.count(delimiter) for line in cell.split("\n"))
+    whole = all(count == width - 1 for count in (first + last, *inner))
+    return whole and width > 1 and (bool(inner) or delimiter in cell[0] + cell[-1])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from ..messages import InputError, quote
@@ -12,7 +12,7 @@ from . import plink
 from .cells import tidy_name
 from .coding import Coding, Counts
 from .columns import cell_of
-from .table import Heading
+from .table import Heading, Table
 
 
 class Ids(NamedTuple):
@@ -20,6 +20,12 @@ class Ids(NamedTuple):
 
     name: str
     values: Sequence[str]
+
+
+def ids_in(table: Table, j: int | None) -> Ids | None:
+    """Column j, which --id named; without that, the IID of a .raw."""
+    j = plink.IID if j is None and plink.is_raw(table.names) else j
+    return None if j is None else Ids(table.names[j], table[j])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,18 +77,15 @@ class Schema:
 
     def matches(self, names: Iterable[str]) -> list[list[int]]:
         """Each name's predictors, in any case. In a .raw, rs1 and rs1_A name rs1_A(/G)."""
-        names = list(map(tidy_name, names))
-        loosely = {} if all(x in self._index for x in names) else self._by_spelling()
-        return [
-            [self._index[x]] if x in self._index else loosely.get(x.casefold(), [])
-            for x in names
-        ]
+        index, loose = self._index, cache(self._by_spelling)  # seldom needed
+        names = map(tidy_name, names)
+        return [[index[x]] if x in index else loose()[x.casefold()] for x in names]
 
     def class_code(self, text: str) -> int | None:
         """The class that a user's spelling names."""
         return self.class_coding.index.get(self.class_coding.reading.key(cell_of(text)))
 
-    def _by_spelling(self) -> dict[str, list[int]]:
+    def _by_spelling(self) -> defaultdict[str, list[int]]:
         raw, found = plink.is_raw(self.heading.names), defaultdict(list)
         for i, name in enumerate(map(str.casefold, self.names)):
             short = (name.partition("(/")[0], plink.snp(name).id) if raw else ()

@@ -7,9 +7,11 @@ the class live, share one dictionary, and a line of them is coded by slicing it.
 
 import codecs
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import repeat
 from operator import itemgetter
+from typing import Any
 
 from ..progress import track
 from .cells import are_tidy, tidy
@@ -23,37 +25,39 @@ _UNKNOWN = 255  # a value that really has this code just takes the slow way
 _ONE_LESS = bytes([0, *range(255)])
 
 
-class _Slicer:
-    """Codes a line whose delimiters stand at fixed places, without splitting it."""
+@lru_cache(1)
+def _tables(values: tuple[str, ...], delimiter: str) -> tuple[bytearray, Any]:
+    """For `_sliced`, the codes of the values of one character, and of those of two."""
+    singles = bytearray([_UNKNOWN]) * 256
+    # An encoding must begin with \0, and \ufffe stands for no character.
+    pairs = ["\0", *"\ufffe" * 256]
+    for code, cell in enumerate(values):
+        if cell.isascii() and cell.isprintable() and not {" ", delimiter} & {*cell}:
+            if len(cell) == 1 or cell == "NA":
+                singles[0 if cell == "NA" else ord(cell)] = code
+            if len(cell) == 2:
+                pairs[code + 1] = cell.encode().decode("utf-16-le")
+    return singles, codecs.charmap_build("".join(pairs[:256]))
 
-    def __init__(self, values: Iterable[str], delimiter: str) -> None:
-        self.delimiter = delimiter
-        self.singles = bytearray([_UNKNOWN]) * 256
-        # An encoding must begin with \0, and \ufffe stands for no character.
-        pairs = ["\0", *"\ufffe" * 256]
-        for code, cell in enumerate(values):
-            if cell.isascii() and cell.isprintable() and not {" ", delimiter} & {*cell}:
-                if len(cell) == 1 or cell == "NA":
-                    self.singles[0 if cell == "NA" else ord(cell)] = code
-                if len(cell) == 2:
-                    pairs[code + 1] = cell.encode().decode("utf-16-le")
-        self.pairs = codecs.charmap_build("".join(pairs[:256]))
 
-    def codes(self, text: str, n: int) -> bytes | None:
-        """If all n cells are known, and all have one character or are NA, or all two."""
-        if len(text) == 3 * n - 1 and text[2::3] == self.delimiter * (n - 1):
-            # Two bytes are one UTF-16 character, which a one-byte encoding can code.
-            both = bytearray(text, "ascii")
-            del both[2::3]
-            characters = both.decode("utf-16-le")
-            row, _ = codecs.charmap_encode(characters, "ignore", self.pairs)
-            return row.translate(_ONE_LESS) if len(row) == n else None
-        if "N" in text:  # far quicker to rule out than "NA"
-            text = text.replace("NA", "\0")
-        if len(text) != 2 * n - 1 or text[1::2] != self.delimiter * (n - 1):
-            return None
-        row = text[::2].encode().translate(self.singles)
-        return None if _UNKNOWN in row else row
+def _sliced(text: str, n: int, delimiter: str, values: tuple[str, ...]) -> bytes | None:
+    """The codes of n cells whose delimiters stand at fixed places, without splitting.
+
+    All must be among the values, and all have one character or be NA, or all have two.
+    """
+    singles, pairs = _tables(values, delimiter)
+    if len(text) == 3 * n - 1 and text[2::3] == delimiter * (n - 1):
+        # Two bytes are one UTF-16 character, which a one-byte encoding can code.
+        both = bytearray(text, "ascii")
+        del both[2::3]
+        row, _ = codecs.charmap_encode(both.decode("utf-16-le"), "ignore", pairs)
+        return row.translate(_ONE_LESS) if len(row) == n else None
+    if "N" in text:  # far quicker to rule out than "NA"
+        text = text.replace("NA", "\0")
+    if len(text) != 2 * n - 1 or text[1::2] != delimiter * (n - 1):
+        return None
+    row = text[::2].encode().translate(singles)
+    return None if _UNKNOWN in row else row
 
 
 class _Growing:
@@ -90,13 +94,11 @@ class Store:
         self.own = [_Growing() for _ in range(width - self.shared_width)]
         self.waiting: list[str] = []  # cells for those columns, row after row
         self.shared = numbering()
-        self.slicer = _Slicer(self.shared, delimiter)
         self.blocks: dict[int, list[bytes]] = defaultdict(list)  # by first column
 
     def add(self, cells: list[str]) -> None:
         """Take one row."""
         if self.shared_width:
-            known = len(self.shared)
             try:
                 row = bytes(map(self.shared.__getitem__, cells[MARGIN:-MARGIN]))
             except ValueError:  # a 257th value, so the columns stop sharing
@@ -106,8 +108,6 @@ class Store:
             else:
                 self._keep_shared(row)
                 cells = cells[:MARGIN] + cells[-MARGIN:]
-                if len(self.shared) > known:
-                    self.slicer = _Slicer(self.shared, self.delimiter)
         self._keep(cells)
 
     def add_lines(self, lines: Sequence[str]) -> bool:
@@ -118,8 +118,6 @@ class Store:
         if self.shared_width:
             return text.isascii() and "\0" not in text and self._add_wide(text)
         if d == BLANKS or set(map(str.count, lines, repeat(d))) != {self.width - 1}:
-            return False
-        if self.width > 1 and d * (self.width - 1) in text:  # perhaps not a case
             return False
         self._keep(text.replace("\n", d).split(d))
         return True
@@ -135,7 +133,7 @@ class Store:
         middle, *right = rest.rsplit(self.delimiter, MARGIN)
         if self.delimiter == BLANKS and ("\t" in line or "" in left or "" in right):
             return False  # a run of blanks is one delimiter
-        row = self.slicer.codes(middle, self.shared_width)
+        row = _sliced(middle, self.shared_width, self.delimiter, tuple(self.shared))
         if row is not None:
             self._keep_shared(row)
             self._keep(left + right)

@@ -25,9 +25,6 @@ class Column(NamedTuple, Generic[T]):
     def cells(self) -> list[T]:
         return list(map(self.values.__getitem__, self.codes))
 
-    def cell(self, row: int) -> T:
-        return self.values[self.codes[row]]
-
     def take(self, runs: Sequence[slice]) -> "Column[T]":
         """These runs of rows, one after the other."""
         parts: Iterable[Any] = map(self.codes.__getitem__, runs)
@@ -158,7 +155,7 @@ class Table:
     remarks: Sequence[str] = ()  # what was done to read it
     file: tuple[int, int] | None = None  # its device and inode
     objects: Any = None  # the columns as given, if they were not text
-    lacking: Sequence[int] = ()  # the columns that its test file is known to lack
+    footer: str = ""  # the last row's first cell, if its others are empty
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -176,7 +173,7 @@ class Table:
     @cached_property
     def decimal_marks(self) -> set[str]:
         """The marks that some cell shows to be decimal."""
-        texts = ("\n".join(self.column(j).values) for j in range(len(self.columns)))
+        texts = (self.column(j).values for j in range(len(self.columns)))
         return set().union(*map(decimal_marks, texts))
 
     def __len__(self) -> int:

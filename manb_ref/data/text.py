@@ -3,89 +3,69 @@
 import gzip
 import io
 import json
-import os
 import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, NamedTuple
+from contextlib import contextmanager, nullcontext
+from typing import Any
 
 from ..messages import InputError, quote
 from ..progress import track
 from .formats import refuse_binary
 
 MAX_LINE = 2**25  # characters
-MAX_EXPANSION = 500  # of a gzip file, once it has given EXPANSION_FROM bytes
-EXPANSION_FROM = 2**22
+MAX_EXPANSION = 500  # of a gzip file, once it has given FREE_SIZE bytes
+FREE_SIZE = 2**22
 ESCAPED = re.compile("[\udc80-\udcff]")  # a byte that was kept as it came
 
-Lines = Iterator[tuple[int, str]]
-
-
-class Text(NamedTuple):
-    source: str  # as messages name it
-    lines: Lines  # numbered from 1; every line end is "\n"
-    file: tuple[int, int] | None = None  # its device and inode
+Line = tuple[int, str]  # with its number
+Lines = Iterator[Line]  # from 1; every line end is "\n"
 
 
 class _Borrowed(io.RawIOBase):
     """A stream that leaves its file open, and knows how much was read, even of a pipe."""
 
-    def __init__(self, file: Any, at_once: int | None = None) -> None:
-        self.file, self.at_once, self.size = file, at_once, 0
+    def __init__(self, file: Any, zipped: "_Borrowed | None" = None) -> None:
+        self.file, self.zipped, self.size = file, zipped, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        size: int = self.file.readinto(memoryview(buffer)[: self.at_once])
+        size: int = self.file.readinto(buffer)
         self.size += size
-        return size
-
-
-class _Unzipped(_Borrowed):
-    def __init__(self, file: Any) -> None:
-        self.zipped = _Borrowed(file, at_once=4096)
-        super().__init__(gzip.GzipFile(fileobj=self.zipped, mode="rb"))
-
-    def readinto(self, buffer: Any) -> int:
-        size = super().readinto(buffer)
-        if self.size > max(EXPANSION_FROM, MAX_EXPANSION * self.zipped.size):
+        if self.zipped and self.size > max(FREE_SIZE, MAX_EXPANSION * self.zipped.size):
             limit = f"the limit of {MAX_EXPANSION} times its gzipped size"
             raise OSError(f"expands past {limit}; unzip it first")
         return size
 
 
 @contextmanager
-def open_text(path: str, encoding: str | None = None) -> Iterator[Text]:
-    """The text of a file, plain or gzipped, or of standard input for "-".
+def open_text(path: str, encoding: str | None = None) -> Iterator[tuple[str, Lines]]:
+    """The name and the lines of a file, plain or gzipped, or of standard input for "-".
 
     A byte that the encoding lacks becomes a surrogate escape, so that any 8-bit text
     is compared, and later written, as the bytes that it came in.
     """
-    source, identity = "standard input" if path == "-" else path, None
+    source = "standard input" if path == "-" else path
     try:
         if path == "-" and sys.stdin is None:
             raise OSError("it is closed")
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            with suppress(io.UnsupportedOperation):  # standard input may be in memory
-                status = os.fstat(file.fileno())
-                identity = status.st_dev, status.st_ino
             stream: Any = io.BufferedReader(_Borrowed(file), 2**16)
-            if stream.peek(2).startswith(
-                b"\x1f\x8b"
-            ):  # read far ahead, to refuse early
-                stream = io.BufferedReader(_Unzipped(stream), 2 * EXPANSION_FROM)
+            if stream.peek(2).startswith(b"\x1f\x8b"):
+                zipped = _Borrowed(stream)
+                unzipped = _Borrowed(gzip.GzipFile(fileobj=zipped, mode="rb"), zipped)
+                stream = io.BufferedReader(unzipped, 2 * FREE_SIZE)  # to refuse early
             head = stream.peek(4096)[:4096]
             encoding = encoding or json.detect_encoding(head)
             try:
                 text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            except LookupError:
+            except (LookupError, TypeError):
                 raise InputError(f"--encoding {quote(encoding)} is not known") from None
             refuse_binary(head, encoding, source)
-            lines = track(_numbered(text, source), f"reading {source}: line")
-            yield Text(source, iter(lines), identity)
+            yield source, _numbered(text, source)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(f"{source}: the gzip data is truncated or damaged") from None
     except OSError as error:
@@ -95,9 +75,8 @@ def open_text(path: str, encoding: str | None = None) -> Iterator[Text]:
 
 
 def _numbered(text: io.TextIOWrapper, source: str) -> Lines:
-    number = 0
-    while line := text.readline(MAX_LINE + 1):
-        number += 1
+    lines = iter(lambda: text.readline(MAX_LINE + 1), "")
+    for number, line in enumerate(track(lines, f"reading {source}: line"), 1):
         if len(line) > MAX_LINE:
             limit = f"the limit of {MAX_LINE:,} characters for a line"
             raise InputError(f"{source}, line {number}: longer than {limit}")

@@ -15,7 +15,7 @@ from ..data.objects import as_labels, as_table
 from ..data.options import DataOptions
 from ..data.schema import Ids
 from ..data.table import Table
-from ..messages import InputError, note, quote
+from ..messages import InputError, note, note_losses, quote
 from ..models.classifiers import Classifier, by_name
 from ..models.manb import check_class_prior
 from ..models.settings import Settings
@@ -26,7 +26,7 @@ from ..writing import file_writer
 from .groups import groups_of, refuse_repeating_index
 from .predictions import heading, is_predictions, lines
 from .scores import corrected_t_test, mean, standard_error
-from .splits import Outcome, Plan, run_split
+from .splits import Models, Plan, Scored, run_split
 from .workers import results
 
 FORMAT = "manb_ref-evaluate-1"
@@ -87,13 +87,15 @@ def evaluate(
         outcomes = list(track(running, "split", count))
     if keep:
         write(as_csv(chain(top, lines(data, outcomes))))
+    note_losses(data.remarks)
     _pass_on_notes(outcomes)
     held = sum(one.test_rows for one in outcomes)
     overlap = held / (count * len(data) - held)
+    accuracies, losses = zip(*(one.guessing for one in outcomes))
     return {
         "format": FORMAT,
         "target": data.schema.target,
-        "reading": list(data.remarks),
+        "reading": list(map(str, data.remarks)),
         "grouped_by": groups and groups.name,
         "repeats": repeats,
         "folds": plan.folds,
@@ -104,7 +106,8 @@ def evaluate(
         "comparisons": [
             _compared(a, b, outcomes, overlap) for a, b in combinations(models, 2)
         ],
-        "majority_accuracy": mean([one.majority_accuracy for one in outcomes]),
+        "majority_accuracy": mean(accuracies),
+        "guessing_log_loss": mean([loss for loss in losses if loss is not None]),
     }
 
 
@@ -122,16 +125,14 @@ def _settings(model: Any, options: dict[str, Any]) -> dict[str, Settings]:
     return {name: checked(one) for name, one in model.items()}
 
 
-def _with_data(
-    models: Mapping[str, Settings], table: Table, labels: Table | None
-) -> dict[str, tuple[Settings, Dataset]]:
+def _with_data(models: dict[str, Settings], table: Table, y: Table | None) -> Models:
     """Models that read the table alike get one Dataset."""
     readings: dict[str, Dataset] = {}
     found = {}
     for name, settings in models.items():
         key = repr([getattr(settings, field.name) for field in fields(DataOptions)])
         if key not in readings:
-            readings[key] = make_dataset(table, labels, settings)
+            readings[key] = make_dataset(table, y, settings)
         check_class_prior(readings[key].schema, settings)
         found[name] = settings, readings[key]
     if len({(tuple(one.rows), tuple(one.y)) for one in readings.values()}) > 1:
@@ -158,13 +159,11 @@ def _plan(data: Dataset, ids: Ids | None, seed: Any, folds: Any, fraction: Any) 
     if (folds or 2) > len(groups) or len(plan.held_out(0)) > len(data) - 2:
         units = f"values of {quote(ids.name)}" if ids else "rows"
         option = "--folds" if folds else "--test-fraction"
-        raise InputError(
-            f"{data.schema.source}: too few {units} to split at that {option}"
-        )
+        raise InputError(f"{data.schema.source}: too few {units} for that {option}")
     return plan
 
 
-def _averages(name: str, outcomes: Sequence[Outcome], overlap: float) -> dict[str, Any]:
+def _averages(name: str, outcomes: Sequence[Scored], overlap: float) -> dict[str, Any]:
     """One model's scores, each over the splits on which it is defined."""
     splits = [outcome.scores[name] for outcome in outcomes]
     result: dict[str, Any] = {}
@@ -180,9 +179,7 @@ def _averages(name: str, outcomes: Sequence[Outcome], overlap: float) -> dict[st
     return result
 
 
-def _compared(
-    a: str, b: str, outcomes: Sequence[Outcome], overlap: float
-) -> dict[str, Any]:
+def _compared(a: str, b: str, outcomes: list[Scored], overlap: float) -> dict[str, Any]:
     result: dict[str, Any] = {"models": [a, b]}
     for key, prefix in ("accuracy", ""), ("auc", "auc_"):
         pairs = [(one.scores[a][key], one.scores[b][key]) for one in outcomes]
@@ -192,7 +189,7 @@ def _compared(
     return result
 
 
-def _pass_on_notes(outcomes: Sequence[Outcome]) -> None:
+def _pass_on_notes(outcomes: Sequence[Scored]) -> None:
     """Each kind once, with its first example."""
     by_kind = [{type(one): one for one in outcome.notes} for outcome in outcomes]
     for kind in dict.fromkeys(chain(*by_kind)):

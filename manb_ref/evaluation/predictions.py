@@ -12,7 +12,7 @@ from ..data.table import Table
 from ..messages import InputError, quote
 from ..models.fit import winner
 from ..text import defused
-from .splits import Outcome
+from .splits import Scored
 
 
 def heading(data: Dataset) -> list[str]:
@@ -32,13 +32,14 @@ def is_predictions(path: Path, given: Table) -> bool:
         rows = csv.reader(file)
         with suppress(csv.Error):
             names = next(rows)
-            layout = r"model,split,row,([^,]*,)?actual,predicted,P\(.*\)"
-            if re.fullmatch(layout, ",".join(names)) and tuple(names) != given.names:
+            # Joined by NUL, since the user's names may hold commas.
+            layout = r"model\0split\0row\0([^\0]*\0)?actual\0predicted(\0P\([^\0]*\))+"
+            if re.fullmatch(layout, "\0".join(names)) and tuple(names) != given.names:
                 return all(len(x) == len(names) and x[1].isdecimal() for x in rows)
     return False
 
 
-def lines(data: Dataset, outcomes: Sequence[Outcome]) -> Iterator[list[object]]:
+def lines(data: Dataset, outcomes: Sequence[Scored]) -> Iterator[list[object]]:
     """One for each split, model and held-out row."""
     classes = data.schema.classes
     for split, outcome in enumerate(outcomes, 1):

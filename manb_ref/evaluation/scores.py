@@ -9,6 +9,8 @@ from ..hybrid.tails import ln_student_tail
 from ..manb.logarithms import ln_denom
 from ..models.fit import winner
 
+Score = float | None  # None where it is not defined
+
 
 def auc(positive: Sequence[float], negative: Sequence[float]) -> float:
     """The chance that a positive outscores a negative.
@@ -16,16 +18,12 @@ def auc(positive: Sequence[float], negative: Sequence[float]) -> float:
     A tie counts half. As in `winner`, scores within 1e-12 tie, or rounding would decide.
     """
     ranked = sorted(negative)
-    halves = sum(
-        bisect_left(ranked, s - 1e-12) + bisect_right(ranked, s + 1e-12)
-        for s in positive
-    )
-    return halves / (2 * len(positive) * len(negative))
+    below = sum(bisect_left(ranked, s - 1e-12) for s in positive)
+    not_above = sum(bisect_right(ranked, s + 1e-12) for s in positive)
+    return (below + not_above) / (2 * len(positive) * len(negative))
 
 
-def scores(
-    ln_p: Sequence[list[float]], truth: Sequence[int]
-) -> dict[str, float | None]:
+def scores(ln_p: Sequence[list[float]], truth: Sequence[int]) -> dict[str, Score]:
     """Scores on the labelled rows; None where one is not defined.
 
     AUC is the mean of one-against-rest over the classes that have test rows. It ranks
@@ -45,6 +43,16 @@ def scores(
         "auc": mean(areas),
         "log_loss": mean([0.0 - row[t] for row, t in rows if t < r_T]),
     }
+
+
+def guessing(N_t: Sequence[int], truth: Sequence[int]) -> tuple[Score, Score]:
+    """The accuracy and log loss of always answering with the training shares, N_t / N.
+
+    The rows that count are those that count in `scores`, and a tie goes the same way.
+    """
+    r_T, N, commonest = len(N_t), sum(N_t), N_t.index(max(N_t))
+    accuracy = mean([t == commonest for t in truth if t != r_T])
+    return accuracy, mean([math.log(N / N_t[t]) for t in truth if t < r_T])
 
 
 def _ln_odds(ln_p: list[float]) -> list[float]:
@@ -73,9 +81,7 @@ def standard_error(values: Sequence[float], overlap: float) -> float | None:
     return math.sqrt(1 / J + overlap) * statistics.stdev(values)
 
 
-def corrected_t_test(
-    differences: Sequence[float], overlap: float
-) -> tuple[float | None, float | None]:
+def corrected_t_test(differences: list[float], overlap: float) -> tuple[Score, Score]:
     """The mean difference, and its two-sided p-value on J - 1 degrees of freedom."""
     difference, error = mean(differences), standard_error(differences, overlap)
     if difference is None or error is None:

@@ -1,7 +1,6 @@
 """Which rows each split holds out, and what the models make of them."""
 
 import random
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,8 +15,9 @@ from ..models.classifiers import searches_for, train
 from ..models.hybrid import HybridFit
 from ..models.manb import ManbFit
 from ..models.settings import Settings
-from .scores import scores
+from .scores import guessing, scores
 
+Models = Mapping[str, tuple[Settings, Dataset]]  # with the table as each reads it
 _OF_THE_SEARCH = attrgetter("select", "methods", "tests", "alpha")
 
 
@@ -52,19 +52,17 @@ class HeldOut(NamedTuple):
     ln_p: list[list[float]]
 
 
-class Outcome(NamedTuple):
+class Scored(NamedTuple):
     """Of one split."""
 
     test_rows: int
-    majority_accuracy: float
+    guessing: tuple[float | None, float | None]  # its accuracy and log loss
     scores: dict[str, dict[str, float | None]]  # by model, then by name of score
     predictions: dict[str, HeldOut]  # by model, if they are wanted
     notes: list[Note]
 
 
-def run_split(
-    models: Mapping[str, tuple[Settings, Dataset]], plan: Plan, keep: bool, split: int
-) -> Outcome:
+def run_split(models: Models, plan: Plan, keep: bool, split: int) -> Scored:
     """Models that have one Dataset share its counts, and any search that is the same."""
     test = plan.held_out(split)
     rest = sorted(set(range(len(plan.y))).difference(test))
@@ -94,7 +92,6 @@ def run_split(
         raise InputError(f"split {split + 1}: {error.args[0]}") from None
     finally:
         progress.hidden.reset(shown)
-    training = Counter(plan.y[row] for row in rest)
-    commonest = max(sorted(training), key=training.__getitem__)
-    majority = sum(plan.y[row] == commonest for row in test) / len(test)
-    return Outcome(len(test), majority, by_model, predictions, notes)
+    # The models all read the same classes, so the last one's halves serve.
+    guessed = guessing(data.schema.class_counts, queries.truth)
+    return Scored(len(test), guessed, by_model, predictions, notes)

@@ -11,15 +11,14 @@ from typing import Any, TypeVar
 from ..messages import InputError, quote
 
 T = TypeVar("T")
+Results = Generator[T, None, None]
 _work: Callable[[int], Any]  # in a worker, which so gets the table only once
 
 
-def results(
-    work: Callable[[int], T], count: int, jobs: int, executor: Any
-) -> Generator[T, None, None]:
+def results(work: Callable[[int], T], n: int, jobs: int, executor: Any) -> Results[T]:
     """work(0), work(1), ... in order."""
     if executor is None:
-        yield from map(work, range(count)) if jobs == 1 else _pooled(work, count, jobs)
+        yield from map(work, range(n)) if jobs == 1 else _pooled(work, n, jobs)
         return
     a_client = hasattr(executor, "get_executor")  # whose map returns futures
     if a_client or isinstance(executor, type) or not hasattr(executor, "map"):
@@ -27,12 +26,10 @@ def results(
             "executor must be a concurrent.futures.Executor, such as Dask's "
             f"client.get_executor(); not {quote(executor)}"
         )
-    yield from executor.map(work, range(count))
+    yield from executor.map(work, range(n))
 
 
-def _pooled(
-    work: Callable[[int], T], count: int, jobs: int
-) -> Generator[T, None, None]:
+def _pooled(work: Callable[[int], T], count: int, jobs: int) -> Results[T]:
     others = set(multiprocessing.active_children())
     with futures.ProcessPoolExecutor(min(jobs, count), None, _start, (work,)) as pool:
         try:

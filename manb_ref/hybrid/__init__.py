@@ -1,7 +1,5 @@
 """The hybrid of logistic regression and naive Bayes (Tan, Shenoy, Chan, Romberg 2016).
 
-Start at `classify` in `algorithm.py`: it joins these steps into a prediction.
-
 | Step                   | File                         | Main functions                  |
 | ---------------------- | ---------------------------- | ------------------------------- |
 | The Markov boundary    | `boundary.py`, `searches.py` | `grow_shrink`, `iamb`, ...      |
@@ -13,20 +11,22 @@ Start at `classify` in `algorithm.py`: it joins these steps into a prediction.
 | If it has no maximum   | `separation.py`              | `pseudo_counts`                 |
 | Eq. 0.1 to 0.4         | `odds.py`                    | `ln_hybrid_posterior`           |
 
+Start at `classify` in `algorithm.py`: it joins these steps into a prediction.
 `sample.py` and `covariances.py` count, and `linear.py` and `tails.py` are numerics.
 A three-way table is a mapping `{(x, y, z): count}` of the cells that occur.
 
-Those files hold the bare formulas. This one exports each through `door.py`, which
+Those files hold the bare formulas. This one exports each through `domains.py`, which
 refuses an argument outside its domain.
 """
 
 from math import inf
+from typing import TYPE_CHECKING
 
-from ..manb.door import checked, each, not_negative, problem, within
+from ..manb.domains import formulas, problem, within
 from . import (
     algorithm,
     discrete,
-    door,
+    domains,
     gaussian,
     information,
     logistic,
@@ -36,117 +36,56 @@ from . import (
     separation,
     tails,
 )
-from .discrete import Outcome
-from .logistic import LogisticFit
-from .parts import Move
+from .discrete import Outcome as Outcome
+from .domains import a_slope_for_each, any_number, guarded, returning
+from .logistic import LogisticFit as LogisticFit
+from .parts import Move as Move
 
-log_odds = checked(odds.log_odds, door.a_slope_for_each("x"))
-logistic_odds = checked(odds.logistic_odds, door.a_slope_for_each("x"))
+log_odds = guarded(odds.log_odds, a_slope_for_each("x"))
+logistic_odds = guarded(odds.logistic_odds, a_slope_for_each("x"))
 ln_softmax = odds.ln_softmax
-naive_bayes_odds = checked(
-    odds.naive_bayes_odds, prior_odds=not_negative, ratios=each(not_negative)
-)
+naive_bayes_odds = guarded(odds.naive_bayes_odds)
 ln_naive_bayes_odds = odds.ln_naive_bayes_odds
-hybrid_odds = checked(
-    odds.hybrid_odds, door.a_slope_for_each("f"), ratios=each(not_negative)
-)
-ln_hybrid_odds = checked(odds.ln_hybrid_odds, door.a_slope_for_each("f"))
-ln_hybrid_posterior = checked(odds.ln_hybrid_posterior, door.factors_by_class)
+hybrid_odds = guarded(odds.hybrid_odds, a_slope_for_each("f"))
+ln_hybrid_odds = guarded(odds.ln_hybrid_odds, a_slope_for_each("f"))
+ln_hybrid_posterior = guarded(odds.ln_hybrid_posterior, domains.factors_by_class)
 
-conditional_entropy = checked(information.conditional_entropy, N_xz=door.table)
-conditional_mutual_information = checked(
-    information.conditional_mutual_information, cells=door.table
-)
-normalised_mutual_information = checked(
-    information.normalised_mutual_information, cells=door.table
-)
+conditional_entropy = guarded(information.conditional_entropy)
+conditional_mutual_information = guarded(information.conditional_mutual_information)
+normalised_mutual_information = guarded(information.normalised_mutual_information)
 
-_counts = {"cells": door.table, **dict.fromkeys("RCL", within(1, inf))}
-g_squared_test = checked(discrete.g_squared_test, **_counts)
-pearson_test = checked(discrete.pearson_test, **_counts)
-adjusted_g_squared_test = checked(discrete.adjusted_g_squared_test, **_counts)
-adjusted_pearson_test = checked(discrete.adjusted_pearson_test, **_counts)
-shrunk_g_squared_test = checked(discrete.shrunk_g_squared_test, **_counts)
+g_squared_test = guarded(discrete.g_squared_test)
+pearson_test = guarded(discrete.pearson_test)
+adjusted_g_squared_test = guarded(discrete.adjusted_g_squared_test)
+adjusted_pearson_test = guarded(discrete.adjusted_pearson_test)
+shrunk_g_squared_test = guarded(discrete.shrunk_g_squared_test)
 
-_rho = {"rho": door.correlation, "n": not_negative, "z": not_negative}
-pair_moments = checked(gaussian.pair_moments, door.centred)
-partial_correlation = checked(gaussian.partial_correlation, covariance=door.covariance)
-student_test = checked(gaussian.student_test, **_rho)
-fisher_z_test = checked(gaussian.fisher_z_test, **_rho)
-gaussian_mi_test = checked(gaussian.gaussian_mi_test, **_rho)
-shrunk_gaussian_mi_test = checked(
-    gaussian.shrunk_gaussian_mi_test, covariance=door.covariance, n=within(2, inf)
-)
+pair_moments = guarded(gaussian.pair_moments, domains.centred)
+partial_correlation = guarded(gaussian.partial_correlation)
+student_test = guarded(gaussian.student_test)
+fisher_z_test = guarded(gaussian.fisher_z_test)
+gaussian_mi_test = guarded(gaussian.gaussian_mi_test)
+shrunk_gaussian_mi_test = guarded(gaussian.shrunk_gaussian_mi_test, n=within(2, inf))
 
-ln_chi_square_tail = checked(
-    tails.ln_chi_square_tail, x=door.any_number, df=not_negative
-)
-ln_normal_tail = checked(tails.ln_normal_tail, z=door.any_number)
-ln_student_tail = checked(tails.ln_student_tail, t=door.any_number, df=not_negative)
+ln_chi_square_tail = guarded(tails.ln_chi_square_tail, x=any_number)
+ln_normal_tail = guarded(tails.ln_normal_tail, z=any_number)
+ln_student_tail = guarded(tails.ln_student_tail, t=any_number)
 
-_ln_p = door.returning("ln_p", door.logarithm)
-grow_shrink = checked(searches.grow_shrink, _ln_p, alpha=door.alpha)
-iamb = checked(searches.iamb, _ln_p, alpha=door.alpha)
-inter_iamb = checked(searches.inter_iamb, _ln_p, alpha=door.alpha)
-fast_iamb = checked(searches.fast_iamb, _ln_p, alpha=door.alpha)
+_ln_p = returning("ln_p", domains.logarithm)
+grow_shrink = guarded(searches.grow_shrink, _ln_p)
+iamb = guarded(searches.iamb, _ln_p)
+inter_iamb = guarded(searches.inter_iamb, _ln_p)
+fast_iamb = guarded(searches.fast_iamb, _ln_p)
 boundary_union = searches.boundary_union
-partition = checked(
-    parts.partition, door.returning("nor_mi", door.share), threshold=door.share
+partition = guarded(parts.partition, returning("nor_mi", domains.share))
+
+irls_step = guarded(logistic.irls_step, domains.regression, domains.a_start)
+fit_logistic = guarded(logistic.fit_logistic, domains.regression)
+pseudo_counts = guarded(separation.pseudo_counts, domains.cases)
+
+classify = guarded(
+    algorithm.classify, problem, domains.raw_numbers, domains.every_class
 )
 
-irls_step = checked(
-    logistic.irls_step, door.regression, door.a_start, ridge=within(0, 1e308)
-)
-fit_logistic = checked(logistic.fit_logistic, door.regression, ridge=door.ridge)
-pseudo_counts = checked(separation.pseudo_counts, door.cases, d=within(1, inf))
-
-classify = checked(
-    algorithm.classify,
-    problem,
-    door.raw_numbers,
-    door.every_class,
-    alpha=door.alpha,
-    threshold=door.share,
-    ridge=door.ridge,
-)
-
-__all__ = [
-    "LogisticFit",
-    "Move",
-    "Outcome",
-    "adjusted_g_squared_test",
-    "adjusted_pearson_test",
-    "boundary_union",
-    "classify",
-    "conditional_entropy",
-    "conditional_mutual_information",
-    "fast_iamb",
-    "fisher_z_test",
-    "fit_logistic",
-    "g_squared_test",
-    "gaussian_mi_test",
-    "grow_shrink",
-    "hybrid_odds",
-    "iamb",
-    "inter_iamb",
-    "irls_step",
-    "ln_chi_square_tail",
-    "ln_hybrid_odds",
-    "ln_hybrid_posterior",
-    "ln_naive_bayes_odds",
-    "ln_normal_tail",
-    "ln_softmax",
-    "ln_student_tail",
-    "log_odds",
-    "logistic_odds",
-    "naive_bayes_odds",
-    "normalised_mutual_information",
-    "pair_moments",
-    "partial_correlation",
-    "partition",
-    "pearson_test",
-    "pseudo_counts",
-    "shrunk_g_squared_test",
-    "shrunk_gaussian_mi_test",
-    "student_test",
-]
+if not TYPE_CHECKING:  # a type checker reads the names above
+    __all__ = formulas(globals())

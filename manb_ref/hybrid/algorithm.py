@@ -8,10 +8,10 @@ from operator import getitem
 from ..manb.algorithm import Rows, count, gaps_last
 from ..manb.estimates import conditional_estimate
 from .boundary import METHODS, papers_tests, plans, search
-from .design import design, query_rows
+from .design import Design, design, encode, query_rows
 from .information import normalised_mutual_information
 from .linear import Matrix, Vector
-from .logistic import fit_logistic
+from .logistic import LogisticFit, Watch, maximise
 from .odds import ln_hybrid_posterior, log_odds
 from .parts import partition
 from .sample import CLASS, Sample, Values
@@ -69,10 +69,8 @@ def classify(
     lr_part, nb_part, _ = partition(boundary, partial(nor_mi, sample), threshold)
 
     # Each part is fitted alone.
-    lr = design(sample, lr_part)
-    fit = fit_logistic(*lr.matrices(), ridge)
-    _, N_ijk = count(rows, labels, r, r_T)
-    estimates = [conditional_estimate(N_ijk[i], smoothing=smoothing) for i in nb_part]
+    lr, (_, N_ijk) = design(sample, lr_part), count(rows, labels, r, r_T)
+    fit, beta, estimates = fit_parts(lr, [N_ijk[i] for i in nb_part], ridge, smoothing)
 
     # Eq. 0.4
     columns = [
@@ -80,7 +78,7 @@ def classify(
     ]
     f = query_rows(lr.features, fit, columns, len(queries))
     e = [[x[i] for i in nb_part] for x in gaps_last(queries, r)]
-    ln_p = ln_predict(fit.coefficients, estimates, f, e)
+    ln_p = ln_predict(beta, estimates, f, e)
     return [[math.exp(value) for value in row] for row in ln_p]
 
 
@@ -89,6 +87,20 @@ def nor_mi(sample: Sample, a: int, b: int) -> float:
     if sample.r[a] < 2 or sample.r[b] < 2:  # no entropy, so there is no need to count
         return 0.0
     return normalised_mutual_information(sample.cells(a, b, frozenset([CLASS])))
+
+
+def fit_parts(
+    lr: Design,
+    nb: Iterable[Sequence[Sequence[int]]],
+    ridge: float | None,
+    smoothing: float,
+    watch: Watch = iter,
+) -> tuple[LogisticFit, Matrix, list[list[list[float]]]]:
+    """The LR part's fit, its coefficients for design rows, and each P(e_j | c)."""
+    X = list(encode(lr.features, list(zip(*lr.groups)), len(lr.groups)))
+    origin = [f.origin for f in lr.features for _ in f.means]
+    fit, beta = maximise(X, list(lr.groups.values()), ridge, origin, watch)
+    return fit, beta, [conditional_estimate(N, smoothing=smoothing) for N in nb]
 
 
 def ln_predict(

@@ -7,21 +7,9 @@ from functools import cache, lru_cache, partial
 from itertools import product
 from typing import Any
 
+from . import discrete, gaussian
 from .covariances import Covariances
-from .discrete import (
-    Outcome,
-    adjusted_g_squared_test,
-    adjusted_pearson_test,
-    g_squared_test,
-    pearson_test,
-    shrunk_g_squared_test,
-)
-from .gaussian import (
-    fisher_z_test,
-    gaussian_mi_test,
-    shrunk_gaussian_mi_test,
-    student_test,
-)
+from .discrete import Outcome
 from .linear import Vector, picker
 from .sample import CLASS, Sample
 from .searches import fast_iamb, five_rows_a_cell, grow_shrink, iamb, inter_iamb
@@ -33,15 +21,20 @@ METHODS: dict[str, Callable[..., list[int]]] = {
     "inter-iamb": inter_iamb,
 }
 DISCRETE = {
-    "mi": g_squared_test,
-    "mi-adf": adjusted_g_squared_test,
-    "mi-sh": shrunk_g_squared_test,
-    "x2": pearson_test,
-    "x2-adf": adjusted_pearson_test,
+    "mi": discrete.g_squared_test,
+    "mi-adf": discrete.adjusted_g_squared_test,
+    "mi-sh": discrete.shrunk_g_squared_test,
+    "x2": discrete.pearson_test,
+    "x2-adf": discrete.adjusted_pearson_test,
 }
-OF_RHO = {"cor": student_test, "zf": fisher_z_test, "mi-g": gaussian_mi_test}
+OF_RHO = {
+    "cor": gaussian.student_test,
+    "zf": gaussian.fisher_z_test,
+    "mi-g": gaussian.gaussian_mi_test,
+}
 GAUSSIAN = (*OF_RHO, "mi-g-sh")
 
+Names = Sequence[str]
 # Is feature x independent of the class given a set of others, by the test named first?
 Tester = Callable[[str, int, frozenset[int]], Outcome]
 
@@ -73,18 +66,16 @@ def papers_tests(sample: Sample) -> Sequence[str]:
     return ("mi", "mi-adf", "mi-sh") if categorical else GAUSSIAN
 
 
-def plans(
-    sample: Sample, methods: Sequence[str], tests: Sequence[str]
-) -> Iterator[Plan]:
+def plans(sample: Sample, methods: Names, tests: Names) -> Iterator[Plan]:
     """Each method with each test. A Gaussian test takes each class against the rest."""
-    if discrete := [test for test in tests if test in DISCRETE]:
-        yield from discrete_plans(sample, methods, discrete)
-    if gaussian := [test for test in tests if test in GAUSSIAN]:
+    if of_counts := [test for test in tests if test in DISCRETE]:
+        yield from discrete_plans(sample, methods, of_counts)
+    if of_numbers := [test for test in tests if test in GAUSSIAN]:
         # Of two classes, either one is the rest for the other.
         for t in range(sample.r_T) if sample.r_T > 2 else [1]:
             y = [float(label == t) for label in sample.labels]
             against = t if sample.r_T > 2 else None
-            yield from gaussian_plans(sample, methods, gaussian, y, against)
+            yield from gaussian_plans(sample, methods, of_numbers, y, against)
 
 
 def search(plan: Plan, alpha: float) -> Search:
@@ -100,9 +91,7 @@ def search(plan: Plan, alpha: float) -> Search:
     return Search(plan.method, plan.test, boundary, asked, plan.against)
 
 
-def discrete_plans(
-    sample: Sample, methods: Sequence[str], tests: Sequence[str]
-) -> Iterator[Plan]:
+def discrete_plans(sample: Sample, methods: Names, tests: Names) -> Iterator[Plan]:
     """The searches ask much the same questions, so each table serves all the tests."""
 
     @cache
@@ -125,21 +114,13 @@ def discrete_plans(
 
 
 def gaussian_plans(
-    sample: Sample,
-    methods: Sequence[str],
-    tests: Sequence[str],
-    y: Vector,
-    against: int | None = None,
+    sample: Sample, methods: Names, tests: Names, y: Vector, against: int | None = None
 ) -> Iterator[Plan]:
     """`y` stands for the class. A test uses the rows complete on its own variables."""
     columns: dict[int, Any] = {i: sample.numbers(i) for i in sorted(sample.numeric)}
     varying = [i for i, values in columns.items() if len(set(values) - {None}) > 1]
-    gaps = {
-        i: {k for k, value in enumerate(values) if value is None}
-        for i, values in columns.items()
-        if None in values
-    }
-    gappy, columns[CLASS] = frozenset(gaps), y
+    gappy, columns[CLASS] = frozenset(i for i in columns if None in columns[i]), y
+    gaps = {i: {k for k, x in enumerate(columns[i]) if x is None} for i in gappy}
 
     @lru_cache(4)
     def on_rows_with(needed: frozenset[int]) -> Covariances:
@@ -160,7 +141,9 @@ def gaussian_plans(
         S = on_rows_with(gappy & given | gappy & {x})
         if S.n < 2:
             return Outcome(0.0, 0, 0.0)
-        return shrunk_gaussian_mi_test(*S.matrices(x, (CLASS, *sorted(given))), S.n)
+        return gaussian.shrunk_gaussian_mi_test(
+            *S.matrices(x, (CLASS, *sorted(given))), S.n
+        )
 
     pairs = sorted(product(methods, tests), key=lambda pair: pair[1] == "mi-g-sh")
     for method, test in pairs:

@@ -37,14 +37,6 @@ class Design:
     features: Sequence[Feature]
     groups: dict[Values, list[int]]  # each distinct row's count in each class
 
-    def origin(self) -> list[float]:
-        return [f.origin for f in self.features for _ in f.means]
-
-    def matrices(self) -> tuple[list[list[float]], list[list[int]]]:
-        """X and Y, as `fit_logistic` takes them."""
-        X = encode(self.features, list(zip(*self.groups)), len(self.groups))
-        return list(X), list(self.groups.values())
-
 
 def design(sample: Sample, lr_part: Sequence[int], drop: bool = False) -> Design:
     """With `drop`, only the rows that are complete on these features are used."""

@@ -21,6 +21,9 @@ class Outcome(NamedTuple):
     ln_p: float
 
 
+Test = Callable[[Cells, int, int, int], Outcome]
+
+
 def g_squared_test(cells: Cells, R: int, C: int, L: int) -> Outcome:
     r"""mi: G², the likelihood-ratio test.
 
@@ -143,13 +146,7 @@ def chi_square(statistic: float, df: int) -> Outcome:
     return Outcome(statistic, df, ln_chi_square_tail(statistic, df))
 
 
-def adjusted(
-    test: Callable[[Cells, int, int, int], Outcome],
-    cells: Cells,
-    R: int,
-    C: int,
-    L: int,
-) -> Outcome:
+def adjusted(test: Test, cells: Cells, R: int, C: int, L: int) -> Outcome:
     """A test with the two rules of `mi-adf`."""
     N_xz, N_yz, _ = margins(cells)
     R_z, C_z = Counter(z for _, z in N_xz), Counter(z for _, z in N_yz)

@@ -25,6 +25,10 @@ def pair_moments(u: Vector, v: Vector) -> tuple[float, float]:
     Both columns must already have mean 0. $s$ is their sample covariance. The
     spread says how uncertain $s$ is; only `mi-g-sh` needs it.
 
+    !!! note "A quicker twin runs"
+        The searches keep each pair's two sums in `covariances.py`, and pass them to
+        `moments_from_sums` themselves. A test holds the two equal.
+
     >>> pair_moments([-1, 0, 1], [-1, -1, 2])  # w = 1, 0, 2
     (1.5, 2.0)
     """
@@ -47,6 +51,11 @@ def partial_correlation(covariance: Matrix) -> float:
     These are the covariances of the residuals of $X$ and $Y$ after regression on
     $Z$. A Cholesky factor in the order $Z, X, Y$ has them in its last two rows.
     If $Z$ leaves nothing of $X$ or of $Y$, then $\rho = 0$ and $p = 1$.
+
+    !!! note "A quicker twin runs"
+        `mi-g-sh` calls this. For the other three tests, `covariances.py` updates the
+        factor as $Z$ changes, which makes a search three to five times quicker. A test
+        holds the two equal.
 
     >>> round(partial_correlation([[2, 1, 1], [1, 2, 1], [1, 1, 2]]), 6)
     0.333333

@@ -11,14 +11,16 @@ from dataclasses import dataclass
 from itertools import chain
 from operator import mul
 
-from .linear import Columns, Matrix, Vector, cholesky, dot, solve
+from .linear import Columns, Matrix, Vector, backward, cholesky, dot, forward
 from .odds import ln_softmax
 
 MAX_STEPS = 50
 
 
 @dataclass(frozen=True)
-class Problem:
+class Regression:
+    """What is to be fitted."""
+
     X: Columns
     Y: Matrix
     ridge: Vector  # λ for each column of X
@@ -28,80 +30,80 @@ class Problem:
 class Estimate:
     """Coefficients, and Newton's step from them."""
 
+    lr: Regression
     beta: Matrix
     ln_p: Matrix  # by row and class
     L: Matrix  # the Cholesky factor of H
     delta: Matrix  # H^-1 g, in the shape of beta
-    decrement: float  # g' H^-1 g
     steps: int  # that led here
     settled: bool  # whether the last of them had nothing to gain
 
 
-def irls(problem: Problem) -> Iterator[Estimate]:
+def irls(lr: Regression) -> Iterator[Estimate]:
     """Newton's method from beta = 0. Yields each estimate; the last is the fit."""
-    beta: Matrix = [[0.0] * len(problem.ridge) for _ in problem.Y[0][1:]]
-    ln_p, settled = ln_probabilities(problem.X, beta), False
+    beta: Matrix = [[0.0] * len(lr.ridge) for _ in lr.Y[0][1:]]
+    ln_p, settled = ln_probabilities(lr.X, beta), False
     for steps in range(MAX_STEPS + 1):
-        L, delta, decrement = newton_step(problem, beta, ln_p)
-        yield Estimate(beta, ln_p, L, delta, decrement, steps, settled)
+        L, delta, decrement = newton_step(lr, beta, ln_p)
+        yield Estimate(lr, beta, ln_p, L, delta, steps, settled)
         if settled:
             return
         settled = decrement < 1e-10
-        if settled and any(problem.ridge):
+        if settled and any(lr.ridge):
             # A ridge makes a maximum, however little is gained on the way to it.
-            settled = reach(problem.X, delta) <= 1e-3
-        beta, ln_p = halved_until_no_worse(problem, beta, ln_p, delta)
+            settled = reach(lr.X, delta) <= 1e-3
+        beta, ln_p = halved_until_no_worse(lr, beta, ln_p, delta)
 
 
 def newton_step(
-    problem: Problem, beta: Matrix, ln_p: Matrix
+    lr: Regression, beta: Matrix, ln_p: Matrix
 ) -> tuple[Matrix, Matrix, float]:
-    """The Cholesky factor of H, the step H^-1 g by class, and the decrement."""
-    g = gradient(problem, beta, ln_p)
-    L = cholesky(hessian(problem, ln_p), 1e-13)
-    delta, d = solve(L, g), len(problem.ridge)
+    """The Cholesky factor of H, the step H^-1 g by class, and the decrement g' H^-1 g."""
+    g = gradient(lr, beta, ln_p)
+    L = cholesky(hessian(lr, ln_p), 1e-13)
+    delta, d = backward(L, forward(L, g)), len(lr.ridge)
     return L, [delta[a : a + d] for a in range(0, len(g), d)], dot(g, delta)
 
 
-def gradient(problem: Problem, beta: Matrix, ln_p: Matrix) -> list[float]:
+def gradient(lr: Regression, beta: Matrix, ln_p: Matrix) -> list[float]:
     """g_j = X'(y_j - m p_j) - λ beta_j, class after class."""
     g = []
     for j, beta_j in enumerate(beta, 1):
-        residuals = [y[j] - sum(y) * math.exp(v[j]) for y, v in zip(problem.Y, ln_p)]
-        pulls = problem.X.transposed_times(residuals)
-        g += [pull - lam * b for pull, lam, b in zip(pulls, problem.ridge, beta_j)]
+        residuals = [y[j] - sum(y) * math.exp(v[j]) for y, v in zip(lr.Y, ln_p)]
+        pulls = lr.X.transposed_times(residuals)
+        g += [pull - lam * b for pull, lam, b in zip(pulls, lr.ridge, beta_j)]
     return g
 
 
-def hessian(problem: Problem, ln_p: Matrix) -> Matrix:
+def hessian(lr: Regression, ln_p: Matrix) -> Matrix:
     """The lower triangle of H, with a block X'WX for each pair of classes j and k.
 
     W is -m p_j p_k, but for j = k it is m p_j (1 - p_j), and λ joins the diagonal.
     """
-    X, m, by_class = problem.X, list(map(sum, problem.Y)), list(zip(*ln_p))[1:]
+    X, m, by_class = lr.X, list(map(sum, lr.Y)), list(zip(*ln_p))[1:]
     p = [list(map(math.exp, column)) for column in by_class]
-    every, H = range(len(problem.ridge)), []
+    every, H = range(len(lr.ridge)), []
     for j in range(len(p)):
         mp = list(map(mul, m, p[j]))
         others = [X.gram(list(map(mul, mp, p_k))) for p_k in p[:j]]
         # expm1 gives 1 - p in full where p is close to 1.
         own = X.gram([-w * math.expm1(v) for w, v in zip(mp, by_class[j])])
         for a in every:
-            own[a][a] += problem.ridge[a]
+            own[a][a] += lr.ridge[a]
             H.append([-G[max(a, b)][min(a, b)] for G in others for b in every] + own[a])
     return H
 
 
 def halved_until_no_worse(
-    problem: Problem, beta: Matrix, ln_p: Matrix, delta: Matrix
+    lr: Regression, beta: Matrix, ln_p: Matrix, delta: Matrix
 ) -> tuple[Matrix, Matrix]:
     """The next beta and its ln p. A step that lowers the objective is cut short."""
-    floor = objective(problem, beta, ln_p) * (1 + 1e-13)  # allows for rounding
+    floor = objective(lr, beta, ln_p) * (1 + 1e-13)  # allows for rounding
     for halvings in range(60):
         trial = moved(beta, delta, 0.5**halvings)
-        trial_ln_p = ln_probabilities(problem.X, trial)
-        better = objective(problem, trial, trial_ln_p) >= floor
-        if better and not plunges(problem.Y, ln_p, trial_ln_p):
+        trial_ln_p = ln_probabilities(lr.X, trial)
+        better = objective(lr, trial, trial_ln_p) >= floor
+        if better and not plunges(lr.Y, ln_p, trial_ln_p):
             return trial, trial_ln_p
     return beta, ln_p
 
@@ -116,10 +118,10 @@ def plunges(Y: Matrix, before: Matrix, after: Matrix) -> bool:
     return any(y and new < 2 * old - 5 for y, old, new in cells)
 
 
-def objective(problem: Problem, beta: Matrix, ln_p: Matrix) -> float:
+def objective(lr: Regression, beta: Matrix, ln_p: Matrix) -> float:
     """The log likelihood, less the penalty."""
-    penalty = sum(dot(problem.ridge, map(mul, row, row)) for row in beta) / 2
-    return ln_likelihood(problem.Y, ln_p) - penalty
+    penalty = sum(dot(lr.ridge, map(mul, row, row)) for row in beta) / 2
+    return ln_likelihood(lr.Y, ln_p) - penalty
 
 
 def ln_likelihood(Y: Matrix, ln_p: Matrix) -> float:

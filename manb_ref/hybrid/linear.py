@@ -75,11 +75,6 @@ def backward(L: Matrix, y: Vector) -> list[float]:
     return x
 
 
-def solve(L: Matrix, b: Vector) -> list[float]:
-    """The x with L L' x = b."""
-    return backward(L, forward(L, b))
-
-
 def picker(rows: Sequence[int]) -> Callable[[Vector], Vector]:
     """A function that takes these rows from a column."""
     # itemgetter gathers in C, but needs two indices to give a tuple.

@@ -6,29 +6,18 @@ count in each class.
 
 import math
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from operator import mul
+from operator import add, mul
 from statistics import median_low
 
-from .irls import (
-    Estimate,
-    Problem,
-    irls,
-    ln_likelihood,
-    ln_probabilities,
-    moved,
-    newton_step,
-)
+from . import irls, separation
+from .irls import Estimate, Regression
 from .linear import Columns, Matrix, Vector, backward, cholesky, forward
 from .odds import log_odds
-from .separation import (
-    all_cases_right,
-    groups_separate,
-    one_column_separates,
-    pseudo_counts,
-    runs_away,
-)
+
+# Passes the estimates on, and may show their progress.
+Watch = Callable[[Iterable[Estimate]], Iterable[Estimate]]
 
 
 @dataclass(frozen=True)
@@ -36,14 +25,13 @@ class LogisticFit:
     """The result of `fit_logistic`, in the units of X."""
 
     coefficients: list[list[float]]  # 0 for a redundant column
-    standard_errors: list[list[float | None]]  # None if redundant or separated
+    standard_errors: list[list[float | None]]  # None if redundant, or `separation`
     deviance: float  # of the real cases, without pseudo-counts
-    steps: int
+    steps: int  # of IRLS
     converged: bool
     separation: str | None  # "full" or "partial", if the fit was left without a maximum
     redundant: list[int]  # columns of X
-    intercepts_at_origin: list[float]  # each class's log odds where X is 0
-    pseudo_counts: bool = False
+    pseudo_counts: bool = False  # whether they were added, for lack of a maximum
     # For each redundant column, the v with v . (1, x) = 0 in every row x of X.
     relations: list[list[float]] = field(default_factory=list, compare=False)
 
@@ -67,10 +55,10 @@ class Standardised:
     scales: Vector
     relations: Mapping[int, list[float]]  # of the others
 
-    def problem(self, Y: Matrix, ridge: float) -> Problem:
+    def regression(self, Y: Matrix, ridge: float) -> Regression:
         """The ridge is in the units of X, and spares the intercept."""
         scales = [self.scales[a] for a in self.kept]
-        return Problem(self.Z, Y, [0.0, *(ridge / s / s for s in scales)])
+        return Regression(self.Z, Y, [0.0, *(ridge / s / s for s in scales)])
 
     def conversion(self) -> Matrix:
         """Row a, times a class's coefficients for Z, is its coefficient a for X."""
@@ -112,9 +100,9 @@ def irls_step(
     """
     S = standardised(X)
     start = [[log_odds(b, S.centres), *map(mul, b[1:], S.scales)] for b in beta]
-    ln_p = ln_probabilities(S.Z, start)
-    _, delta, decrement = newton_step(S.problem(Y, ridge), start, ln_p)
-    return converted(S.conversion(), moved(start, delta)), decrement
+    ln_p = irls.ln_probabilities(S.Z, start)
+    _, delta, decrement = irls.newton_step(S.regression(Y, ridge), start, ln_p)
+    return converted(S.conversion(), irls.moved(start, delta)), decrement
 
 
 def fit_logistic(X: Matrix, Y: Matrix, ridge: float | None = 0.0) -> LogisticFit:
@@ -141,51 +129,55 @@ def fit_logistic(X: Matrix, Y: Matrix, ridge: float | None = 0.0) -> LogisticFit
     >>> [round(math.exp(b), 6) for b in fit.coefficients[0]]
     [0.333333, 6.0]
     """
+    X, Y = zip(*((x, y) for x, y in zip(X, Y) if any(y)))  # the rows that have a case
+    return maximise(X, Y, ridge, origin=[0] * len(X[0]))[0]
+
+
+def maximise(
+    X: Matrix, Y: Matrix, ridge: float | None, origin: Vector, watch: Watch = iter
+) -> tuple[LogisticFit, Matrix]:
+    """The fit for the columns `origin` + X, and the coefficients for X itself."""
     S = without_redundant_columns(standardised(X), ridge)
-    [(problem, estimate)] = deque(estimates(S, Y, ridge), maxlen=1)  # the last
-    return report(S, Y, problem, estimate)
+    [last] = deque(watch(estimates(S, Y, ridge)), maxlen=1)
+    from_zero = replace(S, centres=list(map(add, S.centres, origin)))
+    return report(from_zero, Y, last), converted(S.conversion(), last.beta)
 
 
-def estimates(
-    S: Standardised, Y: Matrix, ridge: float | None
-) -> Iterator[tuple[Problem, Estimate]]:
+def estimates(S: Standardised, Y: Matrix, ridge: float | None) -> Iterator[Estimate]:
     """IRLS on the cases; then, if they have no maximum and no ridge, on pseudo-counts."""
-    problem = S.problem(Y, ridge or 0.0)
+    lr = S.regression(Y, ridge or 0.0)
     if ridge is None:
-        for estimate in () if one_column_separates(problem) else irls(problem):
-            yield problem, estimate
-            if any(
-                groups_separate(problem, b) for b in (estimate.delta, estimate.beta)
-            ):
+        for now in () if separation.one_column_separates(lr) else irls.irls(lr):
+            yield now
+            if any(separation.groups_separate(lr, b) for b in (now.delta, now.beta)):
                 break
-            if estimate.settled and not runs_away(problem, estimate):
+            if now.settled and not separation.runs_away(now):
                 return  # at the maximum
-        problem = replace(problem, Y=pseudo_counts(Y, len(S.Z.columns)))
-    for estimate in irls(problem):
-        yield problem, estimate
+        lr = replace(lr, Y=separation.pseudo_counts(Y, len(S.Z.columns)))
+    yield from irls.irls(lr)
 
 
-def report(
-    S: Standardised, Y: Matrix, problem: Problem, estimate: Estimate
-) -> LogisticFit:
+def report(S: Standardised, Y: Matrix, last: Estimate) -> LogisticFit:
     """An estimate in the units of X. Y is the real cases."""
-    smoothed, T = problem.Y != Y, S.conversion()
-    beta = converted(T, estimate.beta)
-    runaway, separation = runs_away(problem, estimate), None
-    if runaway and not smoothed and not any(problem.ridge):
-        separation = "full" if all_cases_right(Y, estimate.ln_p) else "partial"
+    lr, smoothed, T = last.lr, last.lr.Y != Y, S.conversion()
+    adrift, kind = separation.runs_away(last), None
+    if adrift and smoothed:
+        # There is a maximum, but it can be flat: a step that trades one probability of
+        # 1e-12 for another is long and gains nothing. So ask if any slope is left.
+        adrift = max(map(abs, irls.gradient(lr, last.beta, last.ln_p))) > 1e-6
+    elif adrift and not any(lr.ridge):
+        kind = "full" if separation.all_cases_right(Y, last.ln_p) else "partial"
     return LogisticFit(
-        coefficients=beta,
+        coefficients=converted(T, last.beta),
         standard_errors=[
-            [None if separation else standard_error(estimate.L, j, t) for t in T]
-            for j in range(len(estimate.beta))
+            [None if kind else standard_error(last.L, j, t) for t in T]
+            for j in range(len(last.beta))
         ],
-        deviance=-2 * ln_likelihood(Y, estimate.ln_p),
-        steps=estimate.steps,
-        converged=estimate.settled and not runaway,
-        separation=separation,
+        deviance=-2 * irls.ln_likelihood(Y, last.ln_p),
+        steps=last.steps,
+        converged=last.settled and not adrift,
+        separation=kind,
         redundant=list(S.relations),
-        intercepts_at_origin=[b[0] for b in beta],
         pseudo_counts=smoothed,
         relations=list(S.relations.values()),
     )

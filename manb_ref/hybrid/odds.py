@@ -5,11 +5,13 @@ cases of `manb_ref.manb`. The odds of yes are 1/3 for non-smokers and 2 for smok
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import sub
 
+from .linear import Matrix, Vector
 
-def log_odds(beta: Sequence[float], x: Sequence[float]) -> float:
+
+def log_odds(beta: Vector, x: Vector) -> float:
     r"""Eq. 0.1: Log odds that are linear in the features.
 
     $$
@@ -31,7 +33,7 @@ def log_odds(beta: Sequence[float], x: Sequence[float]) -> float:
     return math.fsum([beta[0], *(b * v for b, v in zip(beta[1:], x))])
 
 
-def logistic_odds(beta: Sequence[float], x: Sequence[float]) -> float:
+def logistic_odds(beta: Vector, x: Vector) -> float:
     r"""Eq. 0.2: The odds of logistic regression.
 
     $$
@@ -48,7 +50,7 @@ def logistic_odds(beta: Sequence[float], x: Sequence[float]) -> float:
     return math.exp(log_odds(beta, x))
 
 
-def ln_softmax(scores: Sequence[float]) -> list[float]:
+def ln_softmax(scores: Vector) -> list[float]:
     r"""Softmax: From log odds to log probabilities.
 
     $$
@@ -103,9 +105,7 @@ def ln_naive_bayes_odds(ln_prior_odds: float, ln_ratios: Iterable[float]) -> flo
     return math.fsum([ln_prior_odds, *ln_ratios])
 
 
-def hybrid_odds(
-    beta: Sequence[float], f: Sequence[float], ratios: Iterable[float]
-) -> float:
+def hybrid_odds(beta: Vector, f: Vector, ratios: Iterable[float]) -> float:
     r"""Eq. 0.4: The odds of the hybrid.
 
     $$
@@ -125,9 +125,7 @@ def hybrid_odds(
     return naive_bayes_odds(logistic_odds(beta, f), ratios)
 
 
-def ln_hybrid_odds(
-    beta: Sequence[float], f: Sequence[float], ln_ratios: Iterable[float]
-) -> float:
+def ln_hybrid_odds(beta: Vector, f: Vector, ln_ratios: Iterable[float]) -> float:
     r"""Eq. 0.4′: The log odds of the hybrid.
 
     $$
@@ -145,9 +143,7 @@ def ln_hybrid_odds(
     return ln_naive_bayes_odds(log_odds(beta, f), ln_ratios)
 
 
-def ln_hybrid_posterior(
-    scores: Sequence[float], ln_factors: Sequence[Sequence[float]]
-) -> list[float]:
+def ln_hybrid_posterior(scores: Vector, ln_factors: Matrix) -> list[float]:
     r"""Eq. 0.4″: Any number of classes.
 
     $$

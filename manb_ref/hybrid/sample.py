@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 from operator import eq
 
 from .information import Cells
@@ -59,7 +60,6 @@ class Sample:
             return [0] * len(self.labels)
         rows = list(zip(*map(self.codes, given)))
         gaps = [self.widths[i] for i in given]
-        numbers = {
-            row: -1 if any(map(eq, row, gaps)) else z for z, row in enumerate(set(rows))
-        }
-        return list(map(numbers.__getitem__, rows))
+        complete = (row for row in set(rows) if not any(map(eq, row, gaps)))
+        numbers = {row: z for z, row in enumerate(complete)}
+        return list(map(numbers.get, rows, repeat(-1)))

@@ -9,8 +9,6 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from ..messages import SearchCycleWarning, note
-
 X = TypeVar("X")
 Test = Callable[[X, Sequence[X]], float]
 
@@ -100,8 +98,9 @@ def inter_iamb(candidates: Sequence[X], ln_p: Test[X], alpha: float) -> list[X]:
         M = sweep([*M, newcomer], M, ln_p, alpha)
         if frozenset(M) in seen:
             M, candidates = without(M, newcomer), without(candidates, newcomer)
-            message = "inter-iamb ran in a circle and barred a feature"
-            note(message, SearchCycleWarning)
+            from ..messages import SearchCycleWarning, note  # the one use of a tool
+
+            note("inter-iamb ran in a circle and barred a feature", SearchCycleWarning)
         seen.add(frozenset(M))
     return M
 
@@ -180,9 +179,8 @@ def dependent_on_class(
 def strongest(dependent: dict[X, float]) -> X:
     """The one of least ln p; of those within 1e-12 relative, the first."""
     least = min(dependent.values())
-    return next(
-        x for x, v in dependent.items() if math.isclose(v, least, rel_tol=1e-12)
-    )
+    tied = (x for x, v in dependent.items() if math.isclose(v, least, rel_tol=1e-12))
+    return next(tied)
 
 
 def sweep(M: list[X], tested: list[X], ln_p: Test[X], alpha: float) -> list[X]:

@@ -5,12 +5,13 @@ other, for then more of that change is always better. The classes are *separated
 """
 
 import math
+from collections.abc import Iterator
 from itertools import compress, permutations
-from operator import sub
+from operator import add, sub
 from statistics import fmean
 
-from .irls import Estimate, Problem, reach, scores
-from .linear import Matrix
+from .irls import Estimate, Regression, reach, scores
+from .linear import Matrix, Vector
 
 
 def pseudo_counts(Y: Matrix, d: int) -> list[list[float]]:
@@ -38,13 +39,13 @@ def pseudo_counts(Y: Matrix, d: int) -> list[list[float]]:
     return [[y_j + sum(y) * d * pi_j / N for y_j, pi_j in zip(y, pi)] for y in Y]
 
 
-def one_column_separates(problem: Problem) -> bool:
+def one_column_separates(lr: Regression) -> bool:
     """Whether no case of some class lies above any other case in a column, or below.
 
     That proves separation without a step. A level that some class lacks is an example.
     """
-    by_class = list(zip(*problem.Y))
-    for column in problem.X.columns[1:]:
+    by_class = list(zip(*lr.Y))
+    for column in with_first_levels(lr.X.columns[1:]):
         values = [list(compress(column, y)) for y in by_class]
         lows, highs = list(map(min, values)), list(map(max, values))
         for j in range(len(values)):
@@ -55,15 +56,34 @@ def one_column_separates(problem: Problem) -> bool:
     return False
 
 
-def groups_separate(problem: Problem, direction: Matrix) -> bool:
+def with_first_levels(columns: Matrix) -> Iterator[Vector]:
+    """Each column, and the running sums of neighbours that exclude one another.
+
+    A category's first level has no indicator, but the sum of the others is 0 just there.
+    Any sum that separates is a proof, so it does no harm to try one too many.
+
+    >>> list(with_first_levels([[0, 1, 0], [0, 0, 1], [0, 1, 1]]))[3:]
+    [[0, 1, 1]]
+    """
+    yield from columns
+    total: Vector = []
+    for column in columns:
+        total = list(map(add, total, column))
+        if total and max(total) - min(total) <= 1:
+            yield total
+        else:
+            total = column
+
+
+def groups_separate(lr: Regression, direction: Matrix) -> bool:
     """Whether a change of the coefficients proves that groups of classes are separated.
 
     Two classes join one group if the change fails to favour a case of one over the
     other. A group's classes then share their mean change, which leaves their odds alone.
     If groups remain and no case fails, the change helps every case.
     """
-    change = list(zip(*scores(problem.X, direction)))  # by class and row
-    cases = list(zip(*problem.Y))
+    change = list(zip(*scores(lr.X, direction)))  # by class and row
+    cases = list(zip(*lr.Y))
     groups = [[t] for t in range(len(cases))]
     while len(groups) > 1:
         means = [list(map(fmean, zip(*(change[t] for t in group)))) for group in groups]
@@ -83,10 +103,10 @@ def all_cases_right(Y: Matrix, ln_p: Matrix) -> bool:
     return min(v for y, row in zip(Y, ln_p) for v in compress(row, y)) > -math.log(2)
 
 
-def runs_away(problem: Problem, last: Estimate) -> bool:
+def runs_away(last: Estimate) -> bool:
     """Whether a fit that gains no more would still move some log odds a long way.
 
     Near a maximum the steps vanish. Without one, each moves some log odds by 1 or more,
     for ever, or until the weights of those rows vanish and H loses rank.
     """
-    return reach(problem.X, last.delta) > 0.1 or not all(row[-1] for row in last.L)
+    return reach(last.lr.X, last.delta) > 0.1 or not all(row[-1] for row in last.L)

@@ -1,8 +1,4 @@
-"""The appendix of Wei, Visweswaran and Cooper (2011), and MANB whole.
-
-Start at `classify` in `algorithm.py`: it joins Eq. 1′ to 7′ into a prediction.
-`classify_exact` in `exact.py` does the same with Eq. 1 to 7, in fractions. Each
-equation is one function:
+"""MANB: the appendix of Wei, Visweswaran and Cooper (2011), a function for each equation.
 
 | Appendix      | `equations.py`           | `logarithms.py`             |
 | ------------- | ------------------------ | --------------------------- |
@@ -15,12 +11,14 @@ equation is one function:
 | Eq. 7         | `likelihood_independent` | `ln_likelihood_independent` |
 | lnAdd, lnfact |                          | `ln_add`, `lnfact_table`    |
 
+Start at `classify` in `algorithm.py`: it joins Eq. 1′ to 7′ into a prediction.
+`classify_exact` in `exact.py` does the same with Eq. 1 to 7, in fractions.
 `estimates.py` has P(x_i | t, D), P(x_i | D) and P(t), which both forms use.
 `smoothed.py` runs only with a `smoothing` other than the appendix's 1.
 `counts[j][k]` is N_ijk for one predictor i: class j, value k, both from 0.
 `enumerate_structures` reaches the same posterior without any of these.
 
-Those files hold the bare formulas. This one exports each through `door.py`, which
+Those files hold the bare formulas. This one exports each through `domains.py`, which
 refuses an argument outside its domain.
 
 Every example uses these seven cases, and asks about genotype aa and smoker y.
@@ -30,83 +28,52 @@ Every example uses these seven cases, and asks about genotype aa and smoker y.
     class     no  no  no  no  yes  yes  yes
 """
 
-from math import inf
+from typing import TYPE_CHECKING
 
-from . import algorithm, enumeration, equations, estimates, exact, logarithms, smoothed
-from .door import (
-    checked,
-    each,
-    in_logarithms,
-    probability,
-    problem,
-    rows_of_counts,
-    same_length,
-    small_problem,
-    within,
+from . import (
+    algorithm,
+    domains,
+    enumeration,
+    equations,
+    estimates,
+    exact,
+    logarithms,
+    smoothed,
 )
+from .domains import guarded, in_logarithms, problem, rows_of_counts, same_length
 
-posterior = checked(equations.posterior, same_length("priors", "likelihoods"))
-case_likelihood = checked(equations.case_likelihood)
-averaged_estimate = checked(equations.averaged_estimate)
-arc_posterior = checked(equations.arc_posterior)
-no_arc_posterior = checked(equations.no_arc_posterior)
-likelihood_dependent = checked(equations.likelihood_dependent)
-likelihood_independent = checked(equations.likelihood_independent)
+posterior = guarded(equations.posterior, same_length("priors", "likelihoods"))
+case_likelihood = guarded(equations.case_likelihood)
+averaged_estimate = guarded(equations.averaged_estimate)
+arc_posterior = guarded(equations.arc_posterior)
+no_arc_posterior = guarded(equations.no_arc_posterior)
+likelihood_dependent = guarded(equations.likelihood_dependent)
+likelihood_independent = guarded(equations.likelihood_independent)
 
+_one_each = same_length("ln_priors", "ln_likelihoods")
 ln_add = logarithms.ln_add
 ln_denom = logarithms.ln_denom
-lnfact_table = checked(logarithms.lnfact_table)
-ln_posterior = checked(
-    logarithms.ln_posterior, same_length("ln_priors", "ln_likelihoods")
-)
+lnfact_table = guarded(logarithms.lnfact_table)
+ln_posterior = guarded(logarithms.ln_posterior, _one_each)
 ln_case_likelihood = logarithms.ln_case_likelihood
-ln_averaged_estimate = checked(logarithms.ln_averaged_estimate)
-ln_arc_posterior = checked(logarithms.ln_arc_posterior, in_logarithms)
-ln_no_arc_posterior = checked(logarithms.ln_no_arc_posterior, in_logarithms)
-ln_likelihood_dependent = checked(logarithms.ln_likelihood_dependent)
-ln_likelihood_independent = checked(logarithms.ln_likelihood_independent)
+ln_averaged_estimate = guarded(logarithms.ln_averaged_estimate)
+ln_arc_posterior = guarded(logarithms.ln_arc_posterior, in_logarithms)
+ln_no_arc_posterior = guarded(logarithms.ln_no_arc_posterior, in_logarithms)
+ln_likelihood_dependent = guarded(logarithms.ln_likelihood_dependent)
+ln_likelihood_independent = guarded(logarithms.ln_likelihood_independent)
 
-conditional_estimate = checked(estimates.conditional_estimate, counts=rows_of_counts)
-marginal_estimate = checked(estimates.marginal_estimate, counts=rows_of_counts)
-class_prior = checked(estimates.class_prior)
-dirichlet_likelihood = checked(smoothed.dirichlet_likelihood)
-ln_dirichlet_likelihood = checked(smoothed.ln_dirichlet_likelihood)
+conditional_estimate = guarded(estimates.conditional_estimate, counts=rows_of_counts)
+marginal_estimate = guarded(estimates.marginal_estimate, counts=rows_of_counts)
+class_prior = guarded(estimates.class_prior)
+dirichlet_likelihood = guarded(smoothed.dirichlet_likelihood)
+ln_dirichlet_likelihood = guarded(smoothed.ln_dirichlet_likelihood)
 
-_sizes, _priors = each(within(1, inf)), same_length("arc_priors", "r")
-classify = checked(algorithm.classify, _priors, problem, r=_sizes)
-classify_exact = checked(exact.classify_exact, _priors, problem, r=_sizes)
-enumerate_structures = checked(
-    enumeration.enumerate_structures,
-    same_length("priors", "r"),
-    small_problem,
-    r=_sizes,
-    priors=each(probability),
+_sizes, _priors = domains.sizes, same_length("arc_priors", "r")
+classify = guarded(algorithm.classify, _priors, problem, r=_sizes)
+classify_exact = guarded(exact.classify_exact, _priors, problem, r=_sizes)
+enumerate_structures = guarded(
+    enumeration.enumerate_structures, domains.small, r=_sizes, priors=domains.chances
 )
 
-__all__ = [
-    "arc_posterior",
-    "averaged_estimate",
-    "case_likelihood",
-    "class_prior",
-    "classify",
-    "classify_exact",
-    "conditional_estimate",
-    "dirichlet_likelihood",
-    "enumerate_structures",
-    "likelihood_dependent",
-    "likelihood_independent",
-    "ln_add",
-    "ln_arc_posterior",
-    "ln_averaged_estimate",
-    "ln_case_likelihood",
-    "ln_denom",
-    "ln_dirichlet_likelihood",
-    "ln_likelihood_dependent",
-    "ln_likelihood_independent",
-    "ln_no_arc_posterior",
-    "ln_posterior",
-    "lnfact_table",
-    "marginal_estimate",
-    "no_arc_posterior",
-    "posterior",
-]
+if not TYPE_CHECKING:  # a type checker reads the names above
+    __all__ = domains.formulas(globals())

@@ -5,23 +5,9 @@ from fractions import Fraction
 from operator import getitem
 from typing import NamedTuple
 
+from . import equations, estimates
 from .algorithm import Rows, count, gaps_last
-from .equations import (
-    arc_posterior,
-    averaged_estimate,
-    case_likelihood,
-    likelihood_dependent,
-    likelihood_independent,
-    no_arc_posterior,
-    posterior,
-)
-from .estimates import (
-    Counts,
-    class_prior,
-    conditional_estimate,
-    marginal_estimate,
-    pooled,
-)
+from .estimates import Counts
 from .smoothed import dirichlet_likelihood
 
 ExactTable = Sequence[Sequence[Fraction]]  # by class and value
@@ -70,26 +56,29 @@ def classify_exact(
         train(counts, Fraction(str(prior)), a).table
         for counts, prior in zip(N_ijk, arc_priors)
     ]
-    P_t = class_prior(list(map(Fraction, N_t)), smoothing=a)
+    P_t = estimates.class_prior(list(map(Fraction, N_t)), smoothing=a)
     P_x = likelihoods(tables, r_T, gaps_last(queries, r))
-    return [posterior(row, P_t) for row in P_x]  # Eq. 1
+    return [equations.posterior(row, P_t) for row in P_x]  # Eq. 1
 
 
 def train(counts: Counts, prior: Fraction, smoothing: Fraction) -> Worked:
     """From one predictor's counts and arc prior to its table."""
     if smoothing == 1:  # as in the appendix
-        dependent = likelihood_dependent(counts)  # Eq. 6
-        independent = likelihood_independent(counts)  # Eq. 7
+        dependent = equations.likelihood_dependent(counts)  # Eq. 6
+        independent = equations.likelihood_independent(counts)  # Eq. 7
     else:
         dependent = dirichlet_likelihood(counts, smoothing)
-        independent = dirichlet_likelihood([pooled(counts)], smoothing)
-    arc = arc_posterior(dependent, independent, prior)  # Eq. 4
-    no_arc = no_arc_posterior(dependent, independent, prior)  # Eq. 5
+        independent = dirichlet_likelihood([estimates.pooled(counts)], smoothing)
+    arc = equations.arc_posterior(dependent, independent, prior)  # Eq. 4
+    no_arc = equations.no_arc_posterior(dependent, independent, prior)  # Eq. 5
     fractions = [list(map(Fraction, row)) for row in counts]
-    conditional = conditional_estimate(fractions, smoothing=smoothing)
-    marginal = marginal_estimate(fractions, smoothing=smoothing)
+    conditional = estimates.conditional_estimate(fractions, smoothing=smoothing)
+    marginal = estimates.marginal_estimate(fractions, smoothing=smoothing)
     table = [
-        [averaged_estimate(arc, p, no_arc, m) for p, m in zip(row, marginal)]  # Eq. 3
+        [
+            equations.averaged_estimate(arc, p, no_arc, m)
+            for p, m in zip(row, marginal)
+        ]  # Eq. 3
         for row in conditional
     ]
     return Worked(dependent, independent, arc, no_arc, conditional, marginal, table)
@@ -101,4 +90,4 @@ def likelihoods(
     """P_a(x | t) for each query and class. A gap has the code r_i, and the factor 1."""
     by_class = [[(*table[t], Fraction(1)) for table in tables] for t in range(r_T)]
     for x in queries:
-        yield [case_likelihood(map(getitem, c, x)) for c in by_class]  # Eq. 2
+        yield [equations.case_likelihood(map(getitem, c, x)) for c in by_class]  # Eq. 2

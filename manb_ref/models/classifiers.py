@@ -11,7 +11,7 @@ from ..data.objects import as_labels, as_table
 from ..data.queries import Queries, make_queries
 from ..hybrid.boundary import Search
 from ..hybrid.searches import boundary_union
-from ..messages import InputError, collecting, note, quote
+from ..messages import InputError, collecting, note, note_losses, quote
 from ..options import checked, choice, choices, flag, listed
 from .boundary import find_boundaries
 from .fit import Fit, winner
@@ -86,7 +86,8 @@ class Classifier(Settings):
         check_class_prior(data.schema, settings)
         searches = searches_for(data, settings)
         self.fit_ = fit = train(data, settings, searches)
-        self.training_, self.reading_ = Training(data, searches), list(data.remarks)
+        self.training_ = Training(data, searches)
+        self.reading_ = list(map(str, data.remarks))
         self.classes_ = list(fit.schema.labels)
         self.boundary_ = fit.named(fit.selected) if searches else None
         if isinstance(fit, HybridFit):
@@ -96,6 +97,7 @@ class Classifier(Settings):
             if self.name == "hybrid":
                 self.lr_part_ = fit.named(fit.parts.lr)
                 self.nb_part_ = fit.named(fit.parts.nb)
+        note_losses(data.remarks)
         return self
 
     def predict_log_proba(self, X: Any) -> list[list[float]]:
@@ -153,7 +155,7 @@ class LogisticRegression(LogisticSettings, Classifier):
     | --- | --- |
     | `terms_` | the names of the intercept and of the design's columns |
     | `coefficients_` | by term; row `j - 1` is `classes_[j]` against `classes_[0]` |
-    | `standard_errors_` | likewise; None for a redundant term, or if there is no maximum |
+    | `standard_errors_` | likewise; None for a redundant term, or if `ridge=0` finds no maximum |
     """
 
 
@@ -207,7 +209,9 @@ def training_of(model: Classifier) -> Training:
 
 
 def queries_for(model: Classifier, X: Any) -> Queries:
-    return make_queries(fit_of(model).schema, as_table(X))
+    queries = make_queries(fit_of(model).schema, as_table(X))
+    note_losses(queries.remarks)
+    return queries
 
 
 def by_name(names: Any, options: Mapping[str, Any]) -> dict[str, Classifier]:

@@ -1,36 +1,21 @@
 """The hybrid's steps on a `Dataset`. Logistic regression is the same, with no NB part."""
 
-from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
-from operator import add
 
+from .. import messages
 from ..data.dataset import Dataset
 from ..data.queries import Queries
 from ..data.schema import Schema
-from ..hybrid.algorithm import ln_predict, nor_mi
+from ..hybrid.algorithm import fit_parts, ln_predict, nor_mi
 from ..hybrid.design import Design, Feature, design, query_rows
 from ..hybrid.linear import Matrix
-from ..hybrid.logistic import (
-    LogisticFit,
-    converted,
-    estimates,
-    report,
-    standardised,
-    without_redundant_columns,
-)
+from ..hybrid.logistic import LogisticFit
 from ..hybrid.parts import Move, partition
 from ..hybrid.sample import Sample
-from ..manb.estimates import conditional_estimate
-from ..messages import (
-    InputError,
-    RedundantColumnWarning,
-    SeparationWarning,
-    note,
-    quote,
-    quoted,
-)
+from ..messages import InputError, quote, quoted
 from ..progress import track
 from .boundary import as_sample
 from .fit import Fit
@@ -79,15 +64,13 @@ def train_hybrid(
     parts = split(schema, sample, settings, selected)
     lr = design(sample, parts.lr, settings.lr_missing == "drop")
     terms = term_names(schema, lr)
-    X, Y = lr.matrices()
+    Y = list(lr.groups.values())
     refuse_a_lost_class(schema, Y)
-    S = without_redundant_columns(standardised(X), settings.ridge)
-    steps = track(estimates(S, Y, settings.ridge), "logistic fit: step")
-    [(problem, last)] = deque(steps, maxlen=1)
-    from_zero = replace(S, centres=list(map(add, S.centres, lr.origin())))
-    logistic = report(from_zero, Y, problem, last)
-    warn(logistic, terms, settings.ridge)
+    nb = map(schema.N_ijk, parts.nb)
     smoothing = float(settings.smoothing) if isinstance(settings, HybridSettings) else 1
+    watch = partial(track, label="logistic fit: step")
+    logistic, beta, estimates = fit_parts(lr, nb, settings.ridge, smoothing, watch)
+    warn(logistic, terms, settings.ridge)
     return HybridFit(
         settings=settings,
         schema=schema,
@@ -97,10 +80,8 @@ def train_hybrid(
         terms=terms,
         rows=sum(map(sum, Y)),
         logistic=logistic,
-        beta=converted(S.conversion(), last.beta),
-        estimates=[
-            conditional_estimate(schema.N_ijk(i), smoothing=smoothing) for i in parts.nb
-        ],
+        beta=beta,
+        estimates=estimates,
     )
 
 
@@ -167,14 +148,14 @@ def warn(fit: LogisticFit, terms: Sequence[str], ridge: float | None) -> None:
     if fit.redundant:
         names = quoted(terms[a + 1] for a in fit.redundant)
         message = f"redundant in the logistic fit, so dropped: {names}"
-        note(message, RedundantColumnWarning)
+        messages.note(message, messages.RedundantColumnWarning)
     if fit.separation:
-        note(
+        messages.note(
             f"{fit.separation} separation: some training rows are classified with "
             "certainty, so the logistic coefficients have no finite optimum and some "
             "probabilities are overconfident; leave out --ridge to fit with pseudo-counts",
-            SeparationWarning,
+            messages.SeparationWarning,
         )
     elif not fit.converged:
         cure = "; leave out --ridge" if ridge is not None else ""
-        note(f"the logistic fit did not converge in {fit.steps} steps{cure}")
+        messages.note(f"the logistic fit did not converge in {fit.steps} steps{cure}")

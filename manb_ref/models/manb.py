@@ -19,6 +19,7 @@ from .fit import Fit
 from .settings import ManbSettings, NaiveBayesSettings, Settings
 from .wide import BLOCK, ln_likelihoods_in_parts
 
+Priors = dict[int | None, Fraction]  # by predictor; the key None is for the rest
 EXPECTED_ARCS = 20  # as in the paper's study
 MAX_EXACT_WORK = 5e12  # about a minute
 
@@ -26,14 +27,15 @@ MAX_EXACT_WORK = 5e12  # about a minute
 class RankedPredictor(NamedTuple):
     """A line of `MANB.rank`.
 
-    Its attribute `says_nothing` is true of a column in which training shows only one
-    value or bin, or values in only one class. Such a column ranks last.
+    Its attribute `says_nothing` is true of a column that ranks last, because in training
+    no cut of its numbers paid, or it has at most one value, or values in one class only.
+    That is a fact about MANB's counts: another model may still find a use for the column.
     """
 
     predictor: str
-    posterior: float
-    ln_odds: float
-    ln_bayes_factor: float
+    posterior: float  # P(arc | D)
+    ln_odds: float  # of the arc, given the data; the order of the ranking
+    ln_bayes_factor: float  # ln Eq. 6 - ln Eq. 7: the evidence before the prior
 
     @property
     def says_nothing(self) -> bool:
@@ -41,7 +43,7 @@ class RankedPredictor(NamedTuple):
 
 
 class SilentPredictor(RankedPredictor):
-    """Its posterior comes from the priors, and from no difference between the classes."""
+    """Its posterior comes from the priors, since its counts compare no classes."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,15 +97,25 @@ class ManbFit(Fit):
                 length += 0 if a == 1 else N * factor
         return rows * len(self.class_prior) * length**2 + n * (N * factor) ** 2
 
+    def why_last(self) -> dict[str, str]:
+        """The predictors whose counts compare no classes, and what is known of each."""
+        found = {}
+        for i in self.selected:
+            name, counts = self.schema.names[i], self.schema.N_ijk(i)
+            if (classes := sum(map(any, counts))) < 2:
+                found[name] = "values in one class only" if classes else "no value"
+            elif sum(map(bool, pooled(counts))) == 1:
+                numeric = self.schema.codings[i].cuts is not None
+                found[name] = "no cut paid" if numeric else "one value"
+        return found
+
     def ranking(self) -> list[RankedPredictor]:
-        lines = []
+        lines, last = [], self.why_last()
         for i, one in zip(self.selected, self.learnt):
-            counts = self.schema.N_ijk(i)
-            values, classes = sum(map(bool, pooled(counts))), sum(map(any, counts))
-            line = RankedPredictor if values > 1 and classes > 1 else SilentPredictor
             odds = one.ln_arc - one.ln_no_arc
             evidence = one.ln_dependent - one.ln_independent
             name, p = self.schema.names[i], math.exp(one.ln_arc)
+            line = SilentPredictor if name in last else RankedPredictor
             lines.append(line(name, p, odds, evidence))
         lines.sort(key=lambda x: (x.says_nothing, -x.ln_odds, -x.ln_bayes_factor))
         return lines
@@ -130,14 +142,11 @@ def counts_of(schema: Schema, i: int) -> Counts:
     return counts if counts[0] else [[0] for _ in counts]
 
 
-def _arc_priors(
-    schema: Schema, settings: NaiveBayesSettings, n: int
-) -> dict[int | None, Fraction]:
+def _arc_priors(schema: Schema, settings: NaiveBayesSettings, n: int) -> Priors:
     """The default, then those of the file, then those that were given by name."""
     if not isinstance(settings, ManbSettings):
         return {None: Fraction(1)}
-    priors: dict[int | None, Fraction]
-    priors = {None: min(Fraction(1, 2), Fraction(EXPECTED_ARCS, max(n, 1)))}
+    priors: Priors = {None: min(Fraction(1, 2), Fraction(EXPECTED_ARCS, max(n, 1)))}
     if (listed := settings.arc_priors) is not None:
         for predictors, prior in zip(schema.matches(listed), listed.values()):
             priors |= dict.fromkeys(predictors, prior)

@@ -11,6 +11,7 @@ from ..data.reader import read_table
 from ..messages import InputError, quote
 from ..options import comma_list
 
+ByName = dict[str, Fraction]
 # A word, but not a gap, nor a prior that was mistyped as O.5.
 _HEADING = re.compile(r"(?i)(?!(na|nan|n/a|null)$|.*[.,/]\d)[^\W\d].*")
 
@@ -31,7 +32,7 @@ def as_probability(option: str, value: object) -> Fraction:
     return p
 
 
-def as_class_prior(option: str, value: Any) -> str | dict[str, Fraction]:
+def as_class_prior(option: str, value: Any) -> str | ByName:
     """The name of a rule, or each class's probability by its text."""
     if hasattr(value, "items"):  # a mapping, or a Series
         pairs = [(text_of(label), p) for label, p in value.items()]
@@ -52,9 +53,7 @@ def as_class_prior(option: str, value: Any) -> str | dict[str, Fraction]:
     return given
 
 
-def as_listed_priors(
-    option: str, given: Any, encoding: str | None = None
-) -> dict[str, Fraction]:
+def as_listed_priors(option: str, given: Any, encoding: str | None = None) -> ByName:
     """From a mapping, or from a file of two columns with or without a header."""
     if isinstance(given, Mapping):
         return {str(name): as_probability(option, p) for name, p in given.items()}
@@ -64,12 +63,10 @@ def as_listed_priors(
         table = read_table(given, header=False, encoding=encoding)
     except InputError:  # R writes a header that is one field short
         table = read_table(given, header=True, encoding=encoding)
-    priors: dict[str, Fraction] = {}
+    priors: ByName = {}
     row_names = len(table.names) == 3 and not table[0][0]
     if len(table.names) != 2 + row_names:
-        raise InputError(
-            f"{table.source}: {option} needs two columns, predictor and prior"
-        )
+        raise InputError(f"{table.source}: {option} needs two columns, name and prior")
     for row, (name, text) in enumerate(zip(table[-2], table[-1])):
         if row == 0 and _HEADING.fullmatch(text):
             continue

@@ -11,13 +11,19 @@ from ..hybrid.boundary import DISCRETE, GAUSSIAN, METHODS
 from ..options import Name, by_column, choices, columns, one_of, option, real
 from .priors import as_class_prior, as_listed_priors, as_probability
 
+TESTS = [*DISCRETE, *GAUSSIAN]
+
 
 def _select(default: str) -> Any:
-    return one_of(
-        default,
-        "all|boundary",
-        "use every feature, or the class's Markov boundary (boundary for hybrid, else all)",
+    help = (
+        "every feature, or the class's Markov boundary (boundary for hybrid, else all)"
     )
+    return one_of(default, "all|boundary", help)
+
+
+def _some_of(default: Any, among: Any, what: str, unset: str) -> Any:
+    help = f"{what}: some of {', '.join(among)} ({unset})"
+    return option(default, partial(choices, among=among), "NAMES", help)
 
 
 def _smoothing() -> Any:
@@ -26,9 +32,7 @@ def _smoothing() -> Any:
         number = real(flag, value, 1e-100, 1e6)
         return value if isinstance(value, Fraction) else Fraction(str(number))
 
-    return option(
-        1, exact, "A", "the weight added to every count (1, as in the papers)"
-    )
+    return option(1, exact, "A", "the weight added to every count (1)")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -38,18 +42,8 @@ class Settings(DataOptions):
     name: ClassVar[str]  # as --model spells it
 
     select: str = _select("all")
-    methods: Sequence[str] = option(
-        tuple(METHODS),
-        partial(choices, among=METHODS),
-        "NAMES",
-        f"the searches for the boundary: some of {', '.join(METHODS)} (all)",
-    )
-    tests: Sequence[str] | None = option(
-        None,
-        partial(choices, among=[*DISCRETE, *GAUSSIAN]),
-        "NAMES",
-        f"the searches' tests: some of {', '.join([*DISCRETE, *GAUSSIAN])} (the paper's)",
-    )
+    methods: Sequence[str] = _some_of(tuple(METHODS), METHODS, "the searches", "all")
+    tests: Sequence[str] | None = _some_of(None, TESTS, "their tests", "the paper's")
     alpha: float = option(
         0.05,
         partial(real, low=0, high=1, ends=False),
@@ -93,7 +87,7 @@ class ManbSettings(NaiveBayesSettings):
         None,
         as_listed_priors,
         "FILE",
-        "two columns, predictor and prior; the others take --arc-prior",
+        "predictors and their priors; the others take --arc-prior",
     )
 
 

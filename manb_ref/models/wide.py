@@ -5,7 +5,6 @@ The parts do not depend on the test rows, so neither does any row's rounding.
 
 from collections.abc import Iterator, Sequence
 
-from ..data.queries import by_row
 from ..manb.algorithm import LnTable, ln_likelihoods
 from ..manb.logarithms import ln_case_likelihood
 from ..progress import track
@@ -22,7 +21,7 @@ def ln_likelihoods_in_parts(
     starts, sums = range(0, len(predictors), BLOCK), []
     for start in track(starts, "predicting: block", len(starts)):
         tables, columns = zip(*_joined(predictors[start : start + BLOCK]))
-        sums.append(list(ln_likelihoods(tables, r_T, by_row(columns))))
+        sums.append(list(ln_likelihoods(tables, r_T, zip(*columns))))
     for blocks in zip(*sums):
         yield list(map(ln_case_likelihood, zip(*blocks)))
 

@@ -2,11 +2,12 @@
 
 | To | Start at | Which uses |
 | --- | --- | --- |
-| show our own values | `trace.py`, `explain.py` | `worked.py` |
-| judge a file | `check.py` | `theirs.py`, `trial.py`, `align.py` |
-| judge a program on tables | `ladder.py` | `programs.py`, `locate.py`, `shrink.py` |
-| judge its answers to cases | `suite.py` | `programs.py` |
+| show our own values | `trace.py`, `explain.py` | |
+| judge a file | `check.py` | `answers.py`, `agreement.py`, `align.py` |
+| judge a program on tables | `ladder.py` | `tables.py`, `program.py`, `stages.py`, `shrink.py` |
+| judge its answers to cases | `suite.py` | `program.py` |
 | name a cause | `diagnose.py` | `causes.py`, `problems.py` |
+| say what an agreement shows | `seen.py` | |
 
 All of them compare numbers by `compare.py`, within what `tolerance.py` allows.
 """

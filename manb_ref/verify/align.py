@@ -5,26 +5,24 @@ from functools import reduce
 from typing import Any
 
 from ..messages import note, quote, quoted, some
-from .compare import Values, boxed, unboxed
+from .compare import PREDICTIONS, Values, boxed, unboxed
 
 # Along what each key's tables run: columns, classes (j), levels (k), rows, NB features.
 AXES = {"classes": "j", "class_counts": "j", "class_prior": "j"}
 AXES |= {"levels": "ck", "marginal_estimate": "ck", "ln_nb_factors": "rjf"}
 AXES |= dict.fromkeys(["counts", "conditional_estimate", "ln_eq3"], "cjk")
-AXES |= dict.fromkeys(
-    ["ln_eq2", "ln_eq1", "lr_log_odds", "ln_eq04", "probabilities"], "rj"
-)
+AXES |= dict.fromkeys(["ln_eq2", "lr_log_odds", *PREDICTIONS], "rj")
 
 
-def aligned(ours: Values, given: Values, source: str) -> Values:
-    """Theirs, fit to be compared with `ours`, whose searches and norMI get keys too."""
+def matched_by_name(ours: Values, given: Values, source: str) -> Values:
+    """Answers, fit to be compared with `ours`, whose searches and norMI get keys too."""
     if unknown := [key for key in given if key not in ours]:
         note(f"{source}: not in this model's trace, so not compared: {quoted(unknown)}")
     theirs = {key: given[key] for key in ours if key in given}
     if theirs.get("fit", ours.get("fit")) != ours.get("fit"):
         note(f"{source}: 'fit' is left out of the verdict; ours is {ours['fit']}")
     listed = {"j": given.get("classes"), "f": given.get("nb_part")}
-    levels = by_column(given.get("levels"), list(ours["levels"]))
+    levels = as_object(given.get("levels"), list(ours["levels"]))
     for name in levels.keys() & ours["cut_points"].keys():  # bins may have any names
         if len(boxed(levels[name])) == len(ours["levels"][name]):
             theirs["levels"] = levels = levels | {name: ours["levels"][name]}
@@ -33,7 +31,7 @@ def aligned(ours: Values, given: Values, source: str) -> Values:
         if not axes or not isinstance(value, list | dict):
             return value
         if axes[0] == "c":
-            tables = by_column(value, list(ours[key]))
+            tables = as_object(value, list(ours[key]))
             return {x: arranged(tables[x], axes[1:], key, x) for x in tables} or value
         if axes[0] == "r" and isinstance(value, list):
             return [arranged(row, axes[1:], key) for row in value]
@@ -44,8 +42,7 @@ def aligned(ours: Values, given: Values, source: str) -> Values:
             value = _in_our_order(value, names, order)
         if not isinstance(value, dict):
             return value
-        entries = _without(value, "_row").items()
-        return {k: arranged(x, axes[1:], key, column) for k, x in entries}
+        return {k: arranged(x, axes[1:], key, column) for k, x in value.items()}
 
     for key in AXES.keys() & theirs.keys():
         theirs[key] = arranged(theirs[key], AXES[key], key)
@@ -68,7 +65,7 @@ def order_of(listed: Any, names: Sequence[str]) -> list[str]:
     return texts if sorted(texts) == sorted(set(names)) else list(names)
 
 
-def by_column(value: Any, names: Sequence[str]) -> Values:
+def as_object(value: Any, names: Sequence[str]) -> Values:
     """An object may be written as a whole list, in our order."""
     if isinstance(value := unframed(value), list) and len(value) == len(names):
         return dict(zip(names, value))
@@ -80,9 +77,7 @@ def unframed(value: Any) -> Any:
     rows = value if isinstance(value, list) else []
     if rows and all(isinstance(row, dict) and "_row" in row for row in rows):
         return {str(row["_row"]): _without(row, "_row") for row in rows}
-    widths = {
-        len(row) if isinstance(row, dict) and "Freq" in row else 0 for row in rows
-    }
+    widths = {len(x) if isinstance(x, dict) and "Freq" in x else 0 for x in rows}
     if len(widths) == 1 and min(widths) > 1:  # a table, with a row for each cell
         table: Values = {}
         for row in rows:
@@ -120,8 +115,8 @@ def _pairs(ours: Values, theirs: Any) -> tuple[Values, Any]:
     for a, row in ours.items():
         for b, value in row.items():
             both.setdefault(b, {})[a] = value
-    rows = by_column(theirs, names := list(both)).items()
-    return both, {a: _without(by_column(x, names) or x, a) for a, x in rows} or theirs
+    rows = as_object(theirs, names := list(both)).items()
+    return both, {a: _without(as_object(x, names) or x, a) for a, x in rows} or theirs
 
 
 def _keyed(searches: Any, ours: Values) -> Any:

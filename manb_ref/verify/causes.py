@@ -14,15 +14,8 @@ from ..manb.algorithm import ln_train
 from ..manb.logarithms import lnfact_table
 from ..models.boundary import as_sample
 from ..models.manb import ManbFit, counts_of
-from .problems import (
-    GAP,
-    Problem,
-    Rows,
-    Tables,
-    with_options,
-    with_searches,
-    with_tables,
-)
+from . import problems
+from .problems import MISSING, Problem, Rows, Tables, with_options, with_tables
 
 Options = dict[str, Any]  # by keyword; None is the option left out
 Change = Callable[[Problem, Any], Problem | Options | None]
@@ -150,7 +143,9 @@ def _as_one_number(problem: Problem, _: Any) -> Problem | None:
     tests = [test for test in settings.tests or GAUSSIAN if test in GAUSSIAN]
     y = [t + 1.0 for t in data.y]
     plans = gaussian_plans(as_sample(data), settings.methods, tests, y)
-    return with_searches(problem, kept + [search(x, settings.alpha) for x in plans])
+    return problems.with_searches(
+        problem, kept + [search(x, settings.alpha) for x in plans]
+    )
 
 
 def _misprinted(fit: ManbFit, k: int) -> float:
@@ -176,11 +171,11 @@ OF_THE_TABLE = [  # for these it must be read again
     Cause("last-row-lost", "output", "the last training row is lost",
           on_rows(lambda rows: rows[:-1])),
     Cause("complete-cases", "training-gaps", "a training row with any gap is left out",
-          on_rows(lambda rows: [row for row in rows if GAP not in row])),
+          on_rows(lambda rows: [row for row in rows if MISSING not in row])),
     Cause("missing-as-level", "training-gaps", "a gap is an ordinary value",
-          lambda problem, _: _respelt(problem, GAP, "a gap")),
+          lambda problem, _: _respelt(problem, MISSING, "a gap")),
     Cause("value-as-gap", "values", "a value is taken for a gap",
-          lambda problem, value: _respelt(problem, value, GAP), values=_likely_gaps),
+          lambda problem, value: _respelt(problem, value, MISSING), values=_likely_gaps),
     Cause("case-folded", "values", "values that differ only in letter case are one", _folded),
     Cause("all-categorical", "discretisation", "every distinct number is a category",
           _all_categories),

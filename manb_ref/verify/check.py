@@ -7,13 +7,14 @@ from ..messages import InputError, collecting, quote
 from ..models.classifiers import Classifier
 from ..models.hybrid import HybridFit
 from ..options import real
-from .align import AXES, by_column
-from .compare import Leaf, Values, leaves, numbers_in
+from .agreement import Trial, judged, tried
+from .align import AXES, as_object
+from .answers import read_theirs
+from .compare import PREDICTIONS, Leaf, Values, leaves, numbers_in
 from .diagnose import Diagnosis, advice, diagnosed, tolerance_advice
 from .problems import of_model, with_options
-from .theirs import read_theirs
+from .seen import arc_prior_seen, not_seen
 from .tolerance import SINGLE, single_tolerance
-from .trial import FINAL, Trial, arc_prior_seen, judged, not_seen, tried
 
 FORMAT = "manb_ref-check-1"
 
@@ -29,7 +30,7 @@ def check(
     """Compare a fitted model on test rows `X` with another program's output.
 
     `theirs` is a path; or probabilities as rows, an array or a frame; or a trace as a
-    dict. A file that is not UTF-8 is read in `encoding`. `tolerance` replaces the
+    dict. `encoding` is the file's, as for `read_table`. `tolerance` replaces the
     allowance for arithmetic; that for printing is added to either. The result is what
     `manb-ref check --json` prints.
     """
@@ -74,6 +75,9 @@ def _doubts(trial: Trial, explained: bool) -> Iterator[str]:
         yield "it has no value to compare; see the keys of a trace"
     if not wrong or explained:
         return
+    letters = {x for x in str(wrong[0].received) if not x.isascii()}
+    if trial.theirs.kind == "trace" and letters and letters - set(str(trial.ours)):
+        yield "its names have letters that the data lack; save it in the data's encoding"
     if wrong[0].misplaced:
         yield (
             "at {path}, expected {expected}, not {received}; lay it out as the command "
@@ -96,7 +100,7 @@ def _doubts(trial: Trial, explained: bool) -> Iterator[str]:
 def _has_another_order(trial: Trial, path: Sequence[str]) -> bool:
     """Whether a trace has our very numbers here, in an order that it does not state."""
     key, given, axes = path[0], trial.theirs.values, AXES.get(path[0], "")
-    listed = by_column(given.get("levels"), trial.problem.fit.schema.names)
+    listed = as_object(given.get("levels"), trial.problem.fit.schema.names)
     if key == "reference_levels":
         return len(path) > 1 and path[1] not in listed
     if trial.theirs.kind != "trace" or not axes or len(path) <= len(axes):
@@ -122,7 +126,7 @@ def _is_unsettled(trial: Trial) -> bool:
     with collecting():
         papers = tried(with_options(problem, ridge=0), trial.theirs, trial.tolerance)
     wrong, (train, test) = papers.found.differences, problem.tables
-    if any(leaf.path[0] not in FINAL or len(leaf.path) < 3 for leaf in wrong):
+    if any(leaf.path[0] not in PREDICTIONS or len(leaf.path) < 3 for leaf in wrong):
         return False
     settled = {tuple(row[:-1]) for row in train}
     new = all(tuple(test[int(leaf.path[1]) + 1]) not in settled for leaf in wrong)
@@ -146,7 +150,8 @@ def _caveats(trial: Trial) -> Iterator[str]:
 def _worst_rows(wrong: Sequence[Leaf], classes: Sequence[str]) -> list[Values]:
     """The five rows, numbered from 1, whose final values are furthest out."""
     cells = [leaf for leaf in wrong if len(leaf.path) == 3 and not leaf.misplaced]
-    final = next((key for key in FINAL if any(x.path[0] == key for x in cells)), None)
+    keys = {leaf.path[0] for leaf in cells}
+    final = next((key for key in PREDICTIONS if key in keys), None)
     rows: dict[str, Values] = {}
     for leaf in sorted(cells, key=lambda leaf: -leaf.error):
         key, row, t = leaf.path

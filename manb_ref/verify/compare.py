@@ -58,6 +58,7 @@ STEPS = {
     "probabilities": "probabilities",
     "predicted": "predicted label",
 }
+PREDICTIONS = ("probabilities", "ln_eq1", "ln_eq04")
 # Probabilities are compared by their ratio, and the appendix's logarithms by their
 # difference; the rest by their difference below 1, and relatively above.
 _PROBABILITIES = {"probabilities", "class_prior", "arc_prior", "posterior"}

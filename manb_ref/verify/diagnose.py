@@ -14,14 +14,16 @@ from ..models.classifiers import KEYWORDS
 from ..models.hybrid import HybridFit
 from ..options import checked, flag
 from ..progress import track
+from .agreement import Trial, judged, tried
 from .causes import ARC_PRIOR, CAUSES, OF_THE_TABLE, ORDERS, PARAMETERS, Cause, Options
 from .compare import Values
 from .problems import Problem, with_options
 from .tolerance import LOOSE
-from .trial import Trial, judged, tried
 
 LARGE = 20_000  # cells, from which only two options are tried together
 HUGE = 20_000_000  # and from which the table is not read again, nor a value recovered
+SLIGHT = dict(zip(PARAMETERS[1:], [1.001, 0.001]))  # a smoothing and a ridge
+Trials = Sequence[Trial]
 Choices = tuple[tuple[Cause, Any], ...]  # each with its value
 Misfit = tuple[float, float, list[float]]  # its size, where it is, and the residuals
 Changer = Callable[[Problem, Choices], tuple[Problem, Options | None]]
@@ -31,10 +33,10 @@ class Diagnosis(NamedTuple):
     explanations: Sequence[Values] = ()
     options: Options | None = None  # under which all agrees, if the causes are options
     stage: str | None = None  # of the ladder, if there is one cause
-    unsolved: Sequence[Trial] = ()  # those in which the causes leave a class no row
+    unsolved: Trials = ()  # those in which the causes leave a class no row
 
 
-def diagnosed(trials: Sequence[Trial]) -> Diagnosis:
+def diagnosed(trials: Trials) -> Diagnosis:
     """What reproduces their numbers in every trial. The first trial is a disagreement."""
     for id, description in ORDERS.items():
         if all(x.agrees or any(y.agrees for y in _moved(x, id)) for x in trials):
@@ -44,7 +46,8 @@ def diagnosed(trials: Sequence[Trial]) -> Diagnosis:
     # Small tables refute most causes quickly, and are enough to suggest them.
     others = (x for x in trials[::-1] if _work(x) < LARGE and not x.agrees)
     wrong = [*dict.fromkeys([first, *islice(others, 8)])]
-    for choices in track(_candidates(wrong, change), "trying known causes:"):
+    right = [x for x in trials if x.agrees and _work(x) < LARGE]
+    for choices in track(_candidates(wrong, right, change), "trying known causes:"):
         unsolved = _reproduced(choices, trials, change)
         if unsolved is not None and (solved := [x for x in wrong if x not in unsolved]):
             stage = choices[0][0].stage if len(choices) == 1 else None
@@ -68,7 +71,7 @@ def advice(options: Options, problem: Problem, scope: str = "agrees") -> Values:
     return {"options": options, "description": text}
 
 
-def tolerance_advice(trials: Sequence[Trial]) -> Values | None:
+def tolerance_advice(trials: Trials) -> Values | None:
     if not all(judged(x.problem, x.theirs, LOOSE).agrees for x in trials):
         return None
     text = "agrees so far with `--tolerance 1e-3`: use that only for single precision, "
@@ -76,7 +79,7 @@ def tolerance_advice(trials: Sequence[Trial]) -> Values | None:
     return {"options": {"tolerance": LOOSE}, "description": text}
 
 
-def some_arc_prior_fits(trials: Sequence[Trial]) -> bool:
+def some_arc_prior_fits(trials: Trials) -> bool:
     """Whether one prior, of any number of digits, gives their numbers in all of these."""
     return _fitted(trials, (), ARC_PRIOR, _changer()) is not None
 
@@ -102,8 +105,11 @@ def _changer() -> Changer:
     return change
 
 
-def _candidates(wrong: Sequence[Trial], change: Changer) -> Iterator[Choices]:
-    """Up to three causes, the fewest first. All but one of them are options."""
+def _candidates(wrong: Trials, right: Trials, change: Changer) -> Iterator[Choices]:
+    """Up to three causes, the fewest first. All but one of them are options.
+
+    One that spoils a table which the program got `right` is tried alone, and no further.
+    """
     name, cells = wrong[0].problem.fit.settings.name, _work(wrong[0])
     is_option: dict[tuple[Cause, Any], bool] = {}  # of those that change anything
     for cause in CAUSES:
@@ -117,17 +123,22 @@ def _candidates(wrong: Sequence[Trial], change: Changer) -> Iterator[Choices]:
                         is_option[choice] = options is not None
     yield from ((x,) for x in sorted(is_option, key=lambda x: not is_option[x]))
 
+    @cache
+    def harmless(choice: tuple[Cause, Any]) -> bool:
+        return _reproduced((choice,), right, change) is not None
+
     def together(size: int, others: int, beside: str = "") -> Iterator[Choices]:
         """Of different stages, and with so many that are not options."""
-        for choices in combinations(is_option, size):
+        for choices in combinations(filter(harmless, is_option), size):
             stages = {beside, *(cause.stage for cause, _ in choices)}
             if len(stages) > size and sum(not is_option[x] for x in choices) == others:
                 yield choices
 
     def recovered(size: int) -> Iterator[Choices]:
         for parameter in (x for x in PARAMETERS if name in x.models):
-            for choices in together(size, 0, parameter.stage):
-                yield from _recovered(wrong, choices, parameter, change)
+            if parameter not in SLIGHT or harmless((parameter, SLIGHT[parameter])):
+                for choices in together(size, 0, parameter.stage):
+                    yield from _recovered(wrong, choices, parameter, change)
 
     yield from together(2, 0)
     if cells < LARGE:
@@ -146,9 +157,7 @@ def _work(trial: Trial) -> int:
     return (N + rows + 50) * max(len(fit.schema.names), size**2 // 10)
 
 
-def _reproduced(
-    choices: Choices, trials: Sequence[Trial], change: Changer
-) -> list[Trial] | None:
+def _reproduced(choices: Choices, trials: Trials, change: Changer) -> Trials | None:
     """None if a trial refutes them; else the trials whose changed problem loses a class."""
     unsolved = []
     for trial in trials:
@@ -201,7 +210,7 @@ def _moved(trial: Trial, id: str) -> Iterator[Trial]:
 
 
 def _recovered(
-    wrong: Sequence[Trial], choices: Choices, parameter: Cause, change: Changer
+    wrong: Trials, choices: Choices, parameter: Cause, change: Changer
 ) -> Iterator[Choices]:
     """With the value that fits, in ever longer spellings."""
     value = _fitted(wrong[:1], choices, parameter, change)
@@ -222,7 +231,7 @@ def _recovered(
 
 
 def _fitted(
-    trials: Sequence[Trial], choices: Choices, parameter: Cause, change: Changer
+    trials: Trials, choices: Choices, parameter: Cause, change: Changer
 ) -> float | None:
     """The value with the least squared misfit, if that is small.
 

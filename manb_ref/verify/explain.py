@@ -16,6 +16,7 @@ from ..options import whole
 
 FORMAT = "manb_ref-explain-1"
 Factors = dict[int, Sequence[float]]  # by predictor, then by class; in logarithms
+Sum = tuple[list[float], Factors]  # the base by class, and what is added to it
 
 
 def explain(model: Classifier, X: Any, row: int = 1, top: int = 10) -> dict[str, Any]:
@@ -54,9 +55,7 @@ def level_of(fit: Fit, i: int, k: int) -> str | None:
     return fit.schema.level(i, k) if k < len(fit.schema.N_ijk(i)[0]) else None
 
 
-def _manb_factors(
-    fit: ManbFit, queries: Queries, index: int
-) -> tuple[list[float], Factors]:
+def _manb_factors(fit: ManbFit, queries: Queries, index: int) -> Sum:
     """The terms of Eq. 1′ and 2′."""
     factors: Factors = {}
     for i, learnt in zip(fit.selected, fit.learnt):
@@ -65,9 +64,7 @@ def _manb_factors(
     return list(map(math.log, fit.class_prior)), factors
 
 
-def _hybrid_factors(
-    fit: HybridFit, queries: Queries, index: int
-) -> tuple[list[float], Factors]:
+def _hybrid_factors(fit: HybridFit, queries: Queries, index: int) -> Sum:
     """The terms of Eq. 0.4′. The base is Eq. 0.1 at the training means."""
     means = [mean for feature in fit.features for mean in feature.means]
     (base,) = lr_scores(fit.beta, [means])

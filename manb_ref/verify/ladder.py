@@ -4,32 +4,46 @@ The first table to fail locates a fault, whether or not it has a name. That tabl
 shrunk until it can be worked by hand.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..messages import InputError, collecting, quote
+from ..messages import InputError, collecting, plural, quote
 from ..models.classifiers import MANB, Classifier
 from ..options import switch
 from ..progress import track
-from .causes import BAYES, ORDERS
+from .agreement import Trial, judged
+from .causes import BAYES, ORDERS, Options
 from .compare import Values
 from .diagnose import Diagnosis, advice, diagnosed, tolerance_advice
-from .locate import located
 from .problems import Problem, Tables, plain_settings, posed
-from .rungs import STAGES, Course, Rung, about_own_data, course_of
-from .shrink import shrunk
-from .subject import Changes, Run, Subject, from_function
+from .program import Changes, Program, Run, from_function
+from .seen import arc_prior_seen, not_seen, separation_seen
+from .shrink import Pose, shrunk
+from .stages import Runs, located
+from .tables import (
+    STAGES,
+    Ladder,
+    LadderTable,
+    about_own_data,
+    ladder_for,
+    needs_numbers,
+)
 from .tolerance import SINGLE
-from .trial import Trial, arc_prior_seen, not_seen
 
 FORMAT = "manb_ref-ladder-1"
 ORDER = list(STAGES)
 # Programs have conventions of their own here, so these cannot refute an earlier cause.
-LATE = ("test-gaps", "training-gaps", "values", "size")
+GAPS = ("test-gaps", "training-gaps")
+SKIPPABLE = ("separation", *GAPS, "values")
+LATE = (*SKIPPABLE, "size", "lifelike")
 IMPRECISE = ("class-prior", "estimates", "arc-prior", "lr-part")
 ROUGH = 10  # fewer significant digits than this hide more than arithmetic does
 REPEATS = 12  # an order that is drawn by chance repeats so often once in 4,096
+NO_ANSWER = "to which it gave no answer"
+ONLY_NUMBERS = "most stages, whose tables have categories: verify without --tests too"
+Explained = tuple[Run, Diagnosis]
 
 
 class Verdict(NamedTuple):
@@ -58,150 +72,202 @@ def verify_predictions(
         raise InputError(f"predict must be a function, not {quote(predict)}")
     if not isinstance(model, Classifier | None):
         raise InputError(f"a model such as MANB() is needed, not {quote(model)}")
-    subject = Subject(from_function(predict), tolerance)
-    course = course_of(model or MANB(), two_classes, skip_stage)
-    return climb(subject, course, switch("--all-stages", all_stages)).report
+    program = Program(from_function(predict), tolerance)
+    ladder = ladder_for(model or MANB(), two_classes, skip_stage)
+    return climb(program, ladder, switch("--all-stages", all_stages)).report
 
 
 @collecting()
-def examine(subject: Subject, own: Problem) -> Verdict:
+def examine(program: Program, own: Problem) -> Verdict:
     """The verdict on a user's own tables."""
     settings, r_T = plain_settings(own.fit), len(own.fit.schema.classes)
-    if (run := subject.attempt(posed(own.tables, settings))).agrees:
-        return Verdict(_report(subject))
-    run = subject.confirmed(run)
-    small, diagnosis = _explained(subject, run, lambda x: posed(x, settings), r_T)
-    report = _report(subject, small, diagnosis.explanations)
+    if (run := program.attempt(posed(own.tables, settings))).agrees:
+        return Verdict(_report(program))
+    run = program.confirmed(run)
+    small, diagnosis = _explained(program, run, lambda x: posed(x, settings), r_T)
+    report = _report(program, small, *diagnosis.explanations)
     if diagnosis.options:
         report["advice"] = advice(diagnosis.options, own)
     elif not small.failure and not diagnosis.explanations:
-        report["advice"] = tolerance_advice(subject.trials())
+        report["advice"] = tolerance_advice(program.trials())
     return Verdict(report, small.problem)
 
 
 @collecting()
-def climb(subject: Subject, course: Course, all_stages: bool = False) -> Verdict:
-    runs: dict[Rung, Run] = {}
-    first, unfinished = None, set()
-    left_out = [f"the stage {name}, which was skipped" for name in course.skip]
-    for rung in track(course.rungs, "table", len(course.rungs)):
-        if first and not _goes_on(first, runs, rung, all_stages):
-            unfinished.add(rung.stage)
-        elif not (problem := course.pose(rung)):
-            left_out.append(f"{rung.about}, which has no unique answer here")
-        elif (run := subject.attempt(problem)).failure and rung.optional:
-            left_out.append(f"{rung.about}, to which it gave no answer")
-        elif run.agrees or first:
-            runs[rung] = run
-        else:
-            first, runs[rung] = rung, subject.confirmed(run)
-    if not runs:
-        raise InputError("--skip-stage leaves no table to go by")
-    stages = list(dict.fromkeys(rung.stage for rung in runs))
+def climb(program: Program, ladder: Ladder, all_stages: bool = False) -> Verdict:
+    runs, left_out = attempts(program, ladder, all_stages)
+    first = next((table for table, run in runs.items() if not run.agrees), None)
     failed = list(dict.fromkeys(x.stage for x, run in runs.items() if not run.agrees))
-    if any(map(_prints_zero, subject.trials())):
+    unfinished = {x.stage for x in ladder.tables if x not in runs and x not in left_out}
+    if any(map(_prints_zero, program.trials())):
         unfinished.add("size")
+    stages = dict.fromkeys(table.stage for table in runs if table not in left_out)
     passed = [name for name in stages if name not in {*failed, *unfinished}]
     if not first:
-        report = _report(subject) | {"passed_stages": passed}
-        return Verdict(report | {"not_seen": report["not_seen"] + left_out})
+        report = _report(program) | {"passed_stages": passed}
+        report["not_seen"] += [f"the stage {x}, which was skipped" for x in ladder.skip]
+        report["not_seen"] += [f"{x.about}, {why}" for x, why in left_out.items()]
+        if needs_numbers(ladder.settings):
+            report["not_seen"].append(ONLY_NUMBERS)
+        if refused := [*left_out.values()].count(NO_ANSWER):
+            said = f"it gave no answer to {plural(refused, 'table')}"
+            report["caveat"] = f"{said}; {x}" if (x := report["caveat"]) else said
+        return Verdict(report)
 
     r_T = min(first.classes, 3)
-    small, diagnosis = _explained(subject, runs[first], course.pose_smaller, r_T)
-    stage = diagnosis.stage or located(first, small, runs)
-    stage = first.stage if stage in course.skip else stage
-    report = _report(subject, small, diagnosis.explanations)
+    small, diagnosis = _explained(program, runs[first], ladder.pose_smaller, r_T)
+    stage, steps = diagnosis.stage, []
+    if not stage and _leans_on_other_rows(program, small, ladder):
+        text = "a test row that is right alone is wrong among others; look at what they share"
+        steps.append({"options": {}, "description": text})
+    elif not stage:
+        proven = first not in left_out and not needs_numbers(ladder.settings)
+        stage = located(first, small, runs, proven)
+    stage = first.stage if stage in ladder.skip else stage
+    report = _report(program, small, *diagnosis.explanations)
     report |= {"table": first.about, "failed_stages": failed}
-    if _can_be_placed(subject, small, diagnosis):
+    if stage and _can_be_placed(program, small, diagnosis):
         end = len(ORDER) if all_stages or first.stage in LATE else ORDER.index(stage)
         passed = [name for name in passed if name in ORDER[:end] and name != stage]
         report |= {"stage": stage, "exercises": STAGES[stage], "passed_stages": passed}
     if small.repeatable:
-        report["advice"] = next(_next_steps(first, stage, runs, diagnosis), None)
-    return Verdict(report, small.problem)
+        more = _next_steps(program, ladder, runs, stage or first.stage, diagnosis)
+        report["advice"] = next(chain(steps, more), None)
+    return Verdict(report | {"runs": len(program.runs)}, small.problem)
 
 
-def _goes_on(
-    first: Rung, runs: Mapping[Rung, Run], rung: Rung, all_stages: bool
-) -> bool:
+def attempts(
+    program: Program, ladder: Ladder, all_stages: bool = False
+) -> tuple[dict[LadderTable, Run], dict[LadderTable, str]]:
+    """The runs to go by; and the tables that do not show what they say, with the reason."""
+    runs, left_out, first = dict[LadderTable, Run](), {}, None
+    for table in track(ladder.tables, "table", len(ladder.tables)):
+        if first and not _goes_on(first, runs, table, all_stages):
+            continue
+        if not (problem := ladder.pose(table)):
+            left_out[table] = "which has no unique answer here"
+            continue
+        if lacking := table.lacks(problem):
+            left_out[table] = f"which under these options lacks {lacking[0]}"
+        if (run := program.attempt(problem)).failure and table.optional:
+            left_out[table] = NO_ANSWER
+        elif run.agrees or first:
+            runs[table] = run
+        else:
+            first, runs[table] = table, program.confirmed(run)
+    if not runs:
+        raise InputError("--skip-stage leaves no table to go by")
+    return runs, left_out
+
+
+def _goes_on(first: LadderTable, runs: Runs, table: LadderTable, every: bool) -> bool:
     """After a wrong number it does for a while, since more tables rule out more causes."""
     if runs[first].failure:
-        return all_stages and len(runs) > 1
-    return all_stages or rung.stage not in LATE or first.stage == rung.stage in LATE[:2]
+        return every and len(runs) > 1
+    early = table.stage not in LATE or (table.refutes and first.stage not in LATE)
+    return every or early or first.stage == table.stage in GAPS
 
 
-def _explained(
-    subject: Subject,
-    failure: Run,
-    pose: Callable[[Tables], Problem],
-    fewest_classes: int,
-) -> tuple[Run, Diagnosis]:
-    """The smallest failure, and what reproduces every run, those of the shrinking too."""
+def _leans_on_other_rows(program: Program, small: Run, ladder: Ladder) -> bool:
+    """Whether the first wrong test row is right when it is asked alone.
+
+    If it takes many others to spoil it, the fault is one of size.
+    """
+    train, (names, *test) = small.problem.tables
+    if not 1 < len(test) < 100 or small.failure or not small.trial:
+        return False
+    row = test[int(small.trial.found.differences[0].path[1])]
+    return program.attempt(ladder.pose_smaller(Tables(train, [names, row]))).agrees
+
+
+def _explained(program: Program, failure: Run, pose: Pose, r_T: int) -> Explained:
+    """The smallest failure with `r_T` classes, and what reproduces every run."""
     small = failure
-    if failure.repeatable and subject.trials():  # with no answer, no table is to blame
-        small = shrunk(failure, subject, pose, fewest_classes)
+    if failure.repeatable and program.trials():  # with no answer, no table is to blame
+        small = shrunk(failure, program, pose, r_T)
     if small.failure or not small.trial:
         return small, Diagnosis()
-    diagnosis = diagnosed([small.trial, *subject.trials()])
+    diagnosis = diagnosed([small.trial, *program.trials()])
     if small.trial in diagnosis.unsolved:  # show a table that the cause accounts for
-        wrong = (run for run in subject.runs[::-1] if run.trial and not run.agrees)
+        wrong = (run for run in program.runs[::-1] if run.trial and not run.agrees)
         small = next(run for run in wrong if run.trial not in diagnosis.unsolved)
     if any(cause["id"] in ORDERS for cause in diagnosis.explanations):
-        small = subject.confirmed(small, REPEATS)
+        small = program.confirmed(small, REPEATS)
     return small, Diagnosis() if small.failure else diagnosis
 
 
-def _can_be_placed(subject: Subject, small: Run, diagnosis: Diagnosis) -> bool:
+def _can_be_placed(program: Program, small: Run, diagnosis: Diagnosis) -> bool:
     """Not chance, nor an error near the rounding, which any earlier stage may have had."""
     if small.failure:
         return not isinstance(small.failure, Changes)
-    errors = (x.residual for trial in subject.trials() for x in trial.found.differences)
-    clear = subject.digits().significant >= ROUGH or any(abs(x) >= 10 for x in errors)
+    errors = (x.residual for trial in program.trials() for x in trial.found.differences)
+    clear = program.digits().significant >= ROUGH or any(abs(x) >= 10 for x in errors)
     return clear or bool(diagnosis.explanations)
 
 
 def _next_steps(
-    first: Rung, stage: str, runs: Mapping[Rung, Run], diagnosis: Diagnosis
+    program: Program, ladder: Ladder, runs: Runs, stage: str, diagnosis: Diagnosis
 ) -> Iterator[Values]:
     """Ways to go on, the best first."""
+    first = next(table for table, run in runs.items() if not run.agrees)
     problem, trial = runs[first].problem, runs[first].trial
-    trials = {rung: run.trial for rung, run in runs.items() if run.trial}
-    if diagnosis.options and not about_own_data(diagnosis.options):
-        yield advice(diagnosis.options, problem)
-    if trial and first.stage != "size":  # a convention may hide a later fault
-        last = max(ORDER.index(stage), ORDER.index(first.stage))
-        of_two = [x for rung, x in trials.items() if rung.classes == 2]
-        so_far = [x for rung, x in trials.items() if ORDER.index(rung.stage) <= last]
-        ways = [(so_far, Values(), f"agrees as far as the stage {ORDER[last]}")]
-        if len(of_two) < len(trials):
-            ways.append((of_two, {"two_classes": True}, "agrees"))
-        for some, more, scope in ways:
-            options = diagnosed([trial, *some]).options if trial in some else None
-            if options and not about_own_data(options):
-                yield advice(options | more, problem, scope)
+    trials = {table: run.trial for table, run in runs.items() if run.trial}
+    last = max(ORDER.index(stage), ORDER.index(first.stage))
+
+    def options_that_help() -> Iterator[Options | None]:
+        yield diagnosis.options
+        # A convention may hide a later fault.
+        if trial and first.stage not in LATE[-2:]:
+            so_far = [x for at, x in trials.items() if ORDER.index(at.stage) <= last]
+            yield diagnosed([trial, *so_far]).options
+            of_two = [x for table, x in trials.items() if table.classes == 2]
+            if trial in of_two and len(of_two) < len(trials):
+                options = diagnosed([trial, *of_two]).options
+                yield options and options | {"two_classes": True}
+
+    for options in filter(None, options_that_help()):
+        if not about_own_data(options):
+            yield advice(options, problem, _reach(program, ladder, runs, options))
     # Too few digits show as soon as there is arithmetic; a later small error is a fault.
     if trial and not diagnosis.explanations and first.stage in IMPRECISE:
         yield from filter(None, [tolerance_advice(list(trials.values()))])
-    takes_three = any(rung.classes > 2 and run.agrees for rung, run in runs.items())
+    takes_three = any(table.classes > 2 and run.agrees for table, run in runs.items())
     if first.classes > 2 and not takes_three and not diagnosis.explanations:
         text = "if your program takes only two classes, run again with `--two-classes`"
         yield {"options": {"two_classes": True}, "description": text}
     own_prior = stage == "class-prior" and problem.fit.settings.name in BAYES
-    if first.stage in LATE[:3] or own_prior:
+    if first.stage == stage in SKIPPABLE or own_prior:
         text = f"to see the later stages, add `--skip-stage {first.stage}`"
         yield {"options": {"skip_stage": first.stage}, "description": text}
 
 
-def _report(
-    subject: Subject, small: Run | None = None, causes: Sequence[Values] = ()
-) -> Values:
+def _reach(program: Program, ladder: Ladder, runs: Runs, options: Options) -> str:
+    """How far the program climbs under other options. Its earlier answers serve again."""
+    two, now = options.get("two_classes", ladder.two_classes), ladder.settings
+    own = {key: options[key] for key in options.keys() - {"two_classes"}}
+    own |= {key: getattr(type(now), key) for key in own if own[key] is None}
+    ladder = ladder_for(replace(now, **own), two, ladder.skip)
+    for table in ladder.tables:
+        if not (problem := ladder.pose(table)):
+            continue
+        if known := table in runs and runs[table].trial:
+            run = Run(problem, judged(problem, known.theirs, program.tolerance))
+        else:
+            run = program.attempt(problem)
+        if not run.agrees and not (run.failure and table.optional):
+            return f"up to a table of the stage {table.stage}, it agrees"
+    return "agrees"
+
+
+def _report(program: Program, small: Run | None = None, *causes: Values) -> Values:
     """Without what is about stages."""
-    trials, reason = subject.trials(), small and small.failure
+    trials, reason = program.trials(), small and small.failure
     shown, tolerance, caveat = small.trial if small else trials[0], None, None
     if not reason:
-        widest = max((trial.allowed for trial in trials), key=lambda x: x.arithmetic)
-        tolerance = widest.report(subject.digits())
-        caveat = "; ".join(_caveats(subject))
+        allowances = (trial.allowed for trial in trials)
+        widest = max(allowances, key=lambda x: x.arithmetic + x.absolute)
+        tolerance = widest.report(program.digits())
+        caveat = "; ".join(_caveats(program, agrees=not small))
     return {
         "format": FORMAT,
         "agree": not small,
@@ -215,13 +281,14 @@ def _report(
         "explanations": list(causes),
         "reading": shown.theirs.reading if shown else [],
         "arc_prior": None if small else arc_prior_seen(trials),
+        "separation": None if small else separation_seen(trials),
         "not_seen": [] if small else not_seen(trials),
-        "runs": len(subject.runs),
+        "runs": len(program.runs),
     }
 
 
-def _caveats(subject: Subject) -> Iterator[str]:
-    trials, digits = subject.trials(), subject.digits()
+def _caveats(program: Program, agrees: bool) -> Iterator[str]:
+    trials, digits = program.trials(), program.digits()
     hidden = ["smaller errors in any stage"] if digits.significant < ROUGH else []
     if any(map(_prints_zero, trials)):
         hidden.append("clipping and underflow in tiny probabilities")
@@ -229,7 +296,8 @@ def _caveats(subject: Subject) -> Iterator[str]:
         yield f"{digits} hide {', and '.join(hidden)}; print 15 significant digits"
     if any(trial.theirs.printing.surely_single for trial in trials):
         yield SINGLE
-    yield from dict.fromkeys(trial.caveat for trial in trials if trial.caveat)
+    others = (x.caveat for x in trials if agrees and not separation_seen([x]))
+    yield from dict.fromkeys(filter(None, others))
 
 
 def _prints_zero(trial: Trial) -> bool:

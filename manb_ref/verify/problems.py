@@ -21,7 +21,7 @@ from ..options import checked
 from ..text import as_csv
 
 Rows = Sequence[Sequence[str]]
-GAP = "?"
+MISSING = "?"
 
 
 class Tables(NamedTuple):
@@ -55,8 +55,8 @@ class Problem:
                 texts = (
                     known.get(x) or queries.text(i, k) for k, x in enumerate(codes)
                 )
-                train.append([known.get(x, GAP) for x in self.data.codes(i)])
-                test.append([text or GAP for text in texts])
+                train.append([known.get(x, MISSING) for x in self.data.codes(i)])
+                test.append([text or MISSING for text in texts])
             else:
                 train.append(map(_spelt, self.data.numbers(i)))
                 test.append(map(_spelt, queries.numbers(i)))
@@ -73,7 +73,7 @@ class Problem:
     def unseen(self) -> dict[str, list[str]]:
         """The test values that training lacks, by column."""
         cells = {name: set(column) for name, *column in zip(*self.tables.test)}
-        return {x: sorted(cells[x] - {*own, GAP}) for x, own in self.levels.items()}
+        return {x: sorted(cells[x] - {*own, MISSING}) for x, own in self.levels.items()}
 
     def probabilities(self) -> list[list[float]]:
         return [list(map(math.exp, x)) for x in self.fit.ln_posteriors(self.queries)]
@@ -150,15 +150,20 @@ def plain_settings(fit: Fit) -> Settings:
     return replace(settings, **options)
 
 
-def has_one_answer(fit: Fit) -> bool:
-    """Not if Algorithm 1 meets a tie, or the logistic fit has no single maximum."""
+def has_a_tie(fit: Fit) -> bool:
+    """Whether Algorithm 1 meets one, which the slides leave open."""
     if not isinstance(fit, HybridFit):
-        return True
-    threshold, lr = vars(fit.settings).get("threshold", 0), fit.logistic
+        return False
+    threshold = vars(fit.settings).get("threshold", 0)
     high = [round(v, 9) for v in fit.parts.nor_mi.values() if v >= threshold]
     thirds = [move.runners_up for move in fit.parts.moves if move.runners_up]
-    tie = len(set(high)) < len(high) or any(abs(s - t) < 1e-9 for s, t in thirds)
-    return lr.converged and not (tie or lr.pseudo_counts or lr.redundant)
+    return len(set(high)) < len(high) or any(abs(s - t) < 1e-9 for s, t in thirds)
+
+
+def lacks_one_maximum(fit: Fit) -> bool:
+    """If so, the paper settles the predictions for the training rows alone."""
+    lr = fit.logistic if isinstance(fit, HybridFit) else None
+    return bool(lr and (not lr.converged or lr.pseudo_counts or lr.redundant))
 
 
 def _table(rows: Rows) -> Table:
@@ -167,4 +172,4 @@ def _table(rows: Rows) -> Table:
 
 
 def _spelt(number: float | None) -> str:
-    return GAP if number is None else repr(number).removesuffix(".0")
+    return MISSING if number is None else repr(number).removesuffix(".0")

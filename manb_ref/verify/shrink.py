@@ -6,27 +6,23 @@ from itertools import chain
 
 from ..messages import InputError
 from ..progress import track
-from .problems import Problem, Rows, Tables, has_one_answer
-from .subject import Run, Subject
+from .problems import Problem, Rows, Tables, has_a_tie, lacks_one_maximum
+from .program import Program, Run
 
-MAX_RUNS = 400
+MAX_RUNS = 128  # in all, those before the failure among them
 MAX_CELLS = 6_000_000  # in all the tables that are tried
 PATIENCE = 40  # tries in vain, one after the other, that end a sweep
 Pieces = list[list[int]]  # positions that stay or go together
+Pose = Callable[[Tables], Problem]
 Kept = dict[str, list[int]]  # the positions of the test rows, columns and training rows
 
 
-def shrunk(
-    failure: Run,
-    subject: Subject,
-    pose: Callable[[Tables], Problem],
-    fewest_classes: int,
-) -> Run:
+def shrunk(failure: Run, program: Program, pose: Pose, fewest_classes: int) -> Run:
     """The smallest failure of the same kind that is found."""
     first, (train, test) = failure.problem, failure.problem.tables
     kept = {"test": [*range(1, len(test))], "columns": [*range(len(test[0]))]}
     kept["train"] = [*range(1, len(train))]
-    tried, cells, last_run = set[int](), 0, len(subject.runs) + MAX_RUNS
+    tried, cells = set[int](), 0
 
     def drop(axis: str, pieces: Pieces) -> bool:
         """Whether it still fails without these; if so, they stay out."""
@@ -34,7 +30,8 @@ def shrunk(
         gone = set(chain(*pieces))
         less = kept | {axis: [k for k in kept[axis] if k not in gone]}
         key, columns = hash(tuple(map(tuple, less.values()))), less["columns"]
-        if len(subject.runs) >= last_run or cells > MAX_CELLS or key in tried:
+        spent = len(program.runs) >= MAX_RUNS or cells > MAX_CELLS
+        if spent or key in tried or not gone or not columns:
             return False
         tried.add(key)
         cells += (len(less["train"]) + len(less["test"])) * len(columns)
@@ -49,12 +46,17 @@ def shrunk(
         r_T = len(problem.fit.schema.classes)
         if r_T < fewest_classes or not _is_fair(problem, first):
             return False
-        run = subject.attempt(problem)
+        run = program.attempt(problem)
         if run.agrees or not run.repeatable or _sign(run) != _sign(failure):
             return False
         failure, kept[axis] = run, less[axis]
         return True
 
+    # Two guesses that are mostly right: the worst test row alone, and the columns in use.
+    if failure.trial:
+        worst = max(failure.trial.found.differences, key=lambda leaf: leaf.error)
+        drop("test", [[k] for k in kept["test"] if k != int(worst.path[1]) + 1])
+    drop("columns", [[i] for i in kept["columns"] if i not in first.fit.selected])
     before = None
     while before is not failure:
         before = failure
@@ -75,6 +77,8 @@ def _passes(train: Rows, kept: Kept) -> Iterator[tuple[str, Pieces, bool]]:
     for axis in ("test", "columns"):
         yield axis, [[k] for k in kept[axis]], False
     if len(kept["train"]) > PATIENCE:
+        # First from the end, since the rows are in no special order.
+        yield "train", [[k] for k in kept["train"]], True
         for i in [-1, *kept["columns"][:3]]:  # whole classes, and whole values
             yield "train", grouped(i), False
         yield "train", grouped(*kept["columns"], -1), False
@@ -100,13 +104,16 @@ def _thin(pieces: Pieces, drop: Callable[..., bool], alike: bool) -> None:
 
 def _is_fair(problem: Problem, first: Problem) -> bool:
     """Whether it is read as the first table was, and leaves no more to convention."""
-    names, levels, unseen = problem.tables.test[0], problem.levels, first.unseen()
+    (_, *train), (names, *test) = problem.tables
+    levels, unseen, fit = problem.levels, first.unseen(), problem.fit
+    trained = {tuple(row[:-1]) for row in train}.issuperset(map(tuple, test))
     return (
-        list(problem.fit.schema.names) == list(names)
+        list(fit.schema.names) == list(names)
         and levels.keys() == unseen.keys() & names
         and all(levels.values())
         and all({*values} <= {*unseen[x]} for x, values in problem.unseen().items())
-        and has_one_answer(problem.fit) >= has_one_answer(first.fit)
+        and has_a_tie(fit) <= has_a_tie(first.fit)
+        and lacks_one_maximum(fit) <= (lacks_one_maximum(first.fit) and trained)
     )
 
 

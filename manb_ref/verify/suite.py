@@ -2,6 +2,7 @@
 
 `suite.json` has the cases. `wrong_answers.json` has, for each way to make each mistake
 of `mistakes.json`, its final answer to every case that it gets wrong; null for a crash.
+`tests/verify/mistakes.py` derives it.
 """
 
 import json
@@ -15,23 +16,14 @@ from ..messages import InputError, quote
 from ..options import choices, whole
 from ..progress import track
 from ..text import strict
-from .compare import (
-    STEPS,
-    Comparison,
-    Values,
-    as_json,
-    comparison,
-    leaves,
-    loads,
-    shipped,
-    unboxed,
-)
-from .programs import NoAnswer, TimedOut, called, output_of
+from . import compare
+from .compare import STEPS, Comparison, Values, comparison, loads, shipped
+from .program import NoAnswer, TimedOut, called, output_of
 from .tolerance import Allowance
 
 FORMAT = "manb_ref-suite-1"
 GROUPS = ("logs", "manb", "tests", "searches", "normi", "partition", "irls", "eq04")
-FINAL = {  # each task's required answer
+REQUIRED_KEY = {  # of each task: its final answer
     "lnadd": "ln_add",
     "lnfact": "lnfact",
     "manb": "ln_eq1",
@@ -47,16 +39,19 @@ FINAL = {  # each task's required answer
 _BY_ROW = ("rows", "labels", "x", "y", "c")
 _BY_QUESTION = ["pairs", "queries", "f", "e", "ln_add", "ln_eq2", "ln_eq1"]
 _BY_QUESTION += ["lr_log_odds", "ln_nb_factors", "ln_eq04"]
+# JSON has no NaN or infinity, so for these of ours a program may print a word, or null.
+_NOT_IN_JSON = {("nan", "nan"), ("nan", "na"), ("nan", "none"), ("inf", "none")}
 Case = Values
 Answerer = Callable[[Case], Any]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CaseResult:
     case: Case
     answer: Values | None  # None if there is none to compare
     found: Comparison
     reason: str | None = None  # why there is none
+    answered: bool = True  # false if the program gave no JSON at all
 
     @property
     def failed(self) -> bool:
@@ -77,7 +72,7 @@ def verify_answers(
 
     def answerer(case: Case) -> Any:
         try:
-            return as_json(called(answer, _with_infinities(_question(case))))
+            return compare.as_json(called(answer, _with_infinities(_question(case))))
         except ValueError as error:
             raise NoAnswer(f"the answer is not plain data: {error}") from None
 
@@ -148,28 +143,29 @@ def exported(cases: Sequence[Case]) -> str:
 
 def judge(cases: Sequence[Case], answerer: Answerer, show: bool = False) -> Values:
     """The report. `show` adds the first case and its answer."""
-    tried = (_outcome(case, answerer) for case in track(cases, "case", len(cases)))
-    outcomes = [outcome for outcome in tried if outcome]
-    failed = [one for one in outcomes if one.failed]
+    tried = (_result(case, answerer) for case in track(cases, "case", len(cases)))
+    results = [result for result in tried if result]
+    failed = [one for one in results if one.failed]
     drawn = [one.case for one in failed if "exercises" not in one.case]
     errors, spare = defaultdict[str, float](float), Counter[str]()
-    for one in outcomes:
+    for one in results:
         spare.update(x for x in one.answer or () if x not in one.case["expected"][0])
         for key, error in one.found.largest.items():
             errors[key] = max(errors[key], error)
-    not_seen, tasks = ["reading and coding a table"], {x.case["task"] for x in outcomes}
-    if absent := [task for task in FINAL if task not in tasks]:
+    not_seen, tasks = ["reading and coding a table"], {x.case["task"] for x in results}
+    if absent := [task for task in REQUIRED_KEY if task not in tasks]:
         not_seen.append(f"the tasks {', '.join(absent)}")
-    agree = bool(outcomes) and not failed
+    agree = bool(results) and not failed
     report = {
         "format": FORMAT,
         "agree": agree,
-        "passed": len(outcomes) - len(failed),
+        "passed": len(results) - len(failed),
         "failed": len(failed),
-        "not_supplied": len(cases) - len(outcomes),
+        "not_supplied": len(cases) - len(results),
+        "unanswered": sum(not one.answered for one in results),
         "failures": list(map(_failure, failed)),
         "shared": _shared(failed),
-        "suspects": list({one["id"]: one for one in _suspects(outcomes)}.values()),
+        "suspects": list({one["id"]: one for one in _suspects(results)}.values()),
         "smallest_failure": min(drawn, key=lambda x: len(str(x)), default=None),
         "largest_errors": {
             key: {"step": STEPS[key], "error": errors[key]}
@@ -180,39 +176,43 @@ def judge(cases: Sequence[Case], answerer: Answerer, show: bool = False) -> Valu
         "not_seen": not_seen if agree else [],
     }
     if show:
-        received = json.dumps(outcomes[0].answer if outcomes else None, default=float)
+        received = json.dumps(results[0].answer if results else None, default=float)
         report |= {"case": cases[0], "received": json.loads(received)}
     return report
 
 
-def _outcome(case: Case, answerer: Answerer) -> Outcome | None:
+def _result(case: Case, answerer: Answerer) -> CaseResult | None:
     """Against the nearest of the accepted answers; None if the task is not supplied."""
+    answered = False
     try:
-        if not isinstance(answer := answerer(case), dict):
+        answer, answered = answerer(case), True
+        if not isinstance(answer, dict):
             raise NoAnswer("the answer is not a JSON object")
-        if unboxed(answer.get("unsupported")) is True:
+        if compare.unboxed(answer.get("unsupported")) is True:
             return None
-        if (final := FINAL[case["task"]]) not in answer:
+        if (final := REQUIRED_KEY[case["task"]]) not in answer:
             raise NoAnswer(f"the answer lacks {final}")
     except NoAnswer as reason:
-        return Outcome(case, None, comparison([]), str(reason))
+        return CaseResult(case, None, comparison([]), str(reason), answered)
     found = (_compared(case, expected, answer) for expected in case["expected"])
-    return Outcome(case, answer, min(found, key=lambda one: len(one.differences)))
+    return CaseResult(case, answer, min(found, key=lambda one: len(one.differences)))
 
 
 def _compared(case: Case, expected: Values, answer: Values) -> Comparison:
     allowed = Allowance(case["tolerance"])
-    return comparison(leaves(_with_infinities(expected), answer, allowed, whole=True))
+    return comparison(
+        compare.leaves(_with_infinities(expected), answer, allowed, whole=True)
+    )
 
 
-def _failure(one: Outcome) -> Values:
+def _failure(one: CaseResult) -> Values:
     failure = {"id": one.case["id"], "exposes": one.case["exposes"]}
     if one.reason:
         return failure | {"reason": one.reason}
     return failure | {"first_divergence": one.found.differences[0].report()}
 
 
-def _shared(failed: Sequence[Outcome]) -> list[str]:
+def _shared(failed: Sequence[CaseResult]) -> list[str]:
     """What is true of every failure."""
     facts = []
     for one in failed:
@@ -222,22 +222,22 @@ def _shared(failed: Sequence[Outcome]) -> list[str]:
     return [x for x in facts[0] if all(x in one for one in facts)] if facts else []
 
 
-def _suspects(outcomes: Sequence[Outcome]) -> Iterator[Values]:
+def _suspects(results: Sequence[CaseResult]) -> Iterator[Values]:
     """Each gives their final answer to every shipped case of every task that it touches."""
-    if all(one.failed for one in outcomes):  # without a right answer, anything might
+    if all(one.failed for one in results):  # without a right answer, anything might
         return
     descriptions = shipped("mistakes.json")
-    answered = [one for one in outcomes if "exercises" in one.case]
+    stored = [one for one in results if "exercises" in one.case]
     for way in shipped("wrong_answers.json"):
         id, wrong = way["id"], way["answers"]
-        touched = [one for one in answered if one.case["task"] in way["tasks"]]
+        touched = [one for one in stored if one.case["task"] in way["tasks"]]
         cases = sorted(x.case["id"] for x in touched if x.case["id"] in wrong)
         if cases and all(_reproduced(one, wrong) for one in touched):
             yield {"id": id, "description": descriptions[id], "cases": cases}
 
 
-def _reproduced(one: Outcome, wrong: Values) -> bool:
-    id, key = one.case["id"], FINAL[one.case["task"]]
+def _reproduced(one: CaseResult, wrong: Values) -> bool:
+    id, key = one.case["id"], REQUIRED_KEY[one.case["task"]]
     if not one.failed:
         return id not in wrong
     finals = [wrong[id]] if id in wrong else [x[key] for x in one.case["expected"]]
@@ -245,9 +245,7 @@ def _reproduced(one: Outcome, wrong: Values) -> bool:
         return one.answer is None and finals == [None]
     for final in finals:
         found = _compared(one.case, {key: final}, one.answer).differences
-        nans = ("nan", "na", "none")  # JSON has no NaN, so theirs may be null or a word
-        pairs = ((str(x.expected), str(x.received).lower()) for x in found)
-        if all(ours == "nan" and theirs in nans for ours, theirs in pairs):
+        if {(str(x.expected), str(x.received).lower()) for x in found} <= _NOT_IN_JSON:
             return True
     return False
 

@@ -1,32 +1,22 @@
-"""Fit on 1,411 x 10,000 genotypes in memory, and predict 141 rows: arrays.py JOB TREE.
+"""Fit on 1,411 x 10,000 genotypes in memory, and predict 141 rows: arrays.py JOB.
 
-The peers are CategoricalNB, on the int8 array since it takes no NaN, and the release in
-TREE. They take turns, and each figure is the median of five. Prints rows of speed.py's
-table.
+The peer is CategoricalNB, on the int8 array since it takes no NaN. They take turns, and
+each figure is the median of five. Prints a row of speed.py's table.
 """
 
 import gc
 import sys
 import time
 import warnings
-from importlib import import_module
-from pathlib import Path
 from statistics import median
 
 import numpy as np
 import pandas as pd
 from sklearn.naive_bayes import CategoricalNB
 
+from manb_ref import MANB
+
 N, SNPS = 1411, 10_000
-
-
-def manb_of(tree):
-    """A model of the package in this tree, which then makes way for another."""
-    sys.path.insert(0, str(tree))
-    model = import_module("manb_ref").MANB(arc_prior=f"20/{SNPS}")
-    for name in [name for name in sys.modules if name.startswith("manb_ref")]:
-        del sys.modules[name]
-    return model
 
 
 def seconds(model, X, y):
@@ -36,7 +26,7 @@ def seconds(model, X, y):
     return time.process_time() - start
 
 
-def main(job, released):
+def main(job):
     warnings.simplefilter("ignore")
     rng = np.random.default_rng(0)
     X = rng.binomial(2, rng.uniform(0.05, 0.5, SNPS), (N + N // 10, SNPS)).astype(
@@ -45,18 +35,15 @@ def main(job, released):
     y = rng.integers(0, 2, N)
     gappy = np.where(rng.random(X.shape) < 0.01, np.nan, X).astype("float32")
     given = {"int8": X, "float32": gappy, "frame": pd.DataFrame(gappy)}[job]
-    contests = {
-        "ours": (manb_of(Path(__file__).parents[2]), given),
-        "CategoricalNB": (CategoricalNB(min_categories=3), X),
-        "released": (manb_of(released), given),
-    }
-    turns = [[seconds(*one, y) for one in contests.values()] for _ in range(5)]
-    times = dict(zip(contests, map(median, zip(*turns))))
-    ours = times.pop("ours")
-    for peer, theirs in times.items():
-        print(
-            f"| {job} | {ours:.2f} | | {peer} | {theirs:.2f} | | {theirs / ours:.2f} | |"
-        )
+    contests = (
+        (MANB(arc_prior=f"20/{SNPS}"), given),
+        (CategoricalNB(min_categories=3), X),
+    )
+    turns = [[seconds(*one, y) for one in contests] for _ in range(5)]
+    ours, theirs = map(median, zip(*turns))
+    print(
+        f"| {job} | {ours:.2f} | | CategoricalNB | {theirs:.2f} | | {theirs / ours:.2f} | |"
+    )
 
 
 if __name__ == "__main__":

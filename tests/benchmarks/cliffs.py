@@ -36,12 +36,29 @@ def few_relevant(rows, width, gaps=0.0):
     return np.where(rng.random(X.shape) < gaps, np.nan, X), y
 
 
+def questionnaire(rows, width):
+    """Six-point items that share five traits, with 1% gaps, and five unequal classes.
+
+    Few give the first item its lowest answer, and nobody in the smallest class. So the
+    likelihood has no maximum, as is usual with so many levels.
+    """
+    rng = np.random.default_rng(2)
+    y = rng.choice(5, rows, p=[0.08, 0.12, 0.5, 0.15, 0.15])
+    traits = 0.2 * rng.normal(size=(5, 5))[y] + rng.normal(size=(rows, 5))
+    X = traits[:, np.arange(width) % 5] + rng.normal(size=(rows, width))
+    X = np.clip(np.round(X + 3.8), 1, 6)
+    X[rng.random(X.shape) < 0.01] = np.nan
+    X[y == 0, 0] = np.fmax(X[y == 0, 0], 2)
+    return X, y
+
+
 # job: the model, the table's maker, its rows and its columns
 JOBS = {
     "long": ("manb", few_relevant, 1_000_000, 10),
     "digits": ("lr", digits, 1797, 64),
     "overlapping": ("lr", partial(ten_classes, spread=0.15), 1800, 64),
     "separated": ("lr", partial(ten_classes, spread=0.6), 1800, 64),
+    "questionnaire": ("lr", questionnaire, 1800, 25),
     "square": ("hybrid", few_relevant, 1000, 1000),
     "wide": ("hybrid", few_relevant, 100, 200),
     "complete": ("hybrid", few_relevant, 500, 100),
@@ -59,9 +76,8 @@ def seconds(folder, job, share):
     for file, step in (path, 1), (test, 10):
         table = np.c_[X, y][: rows // step]
         np.savetxt(file, table, "%.6g", ",", header=header, comments="")
-    return measure("-m", "manb_ref", path, test, "--model", model, "--numeric", "all")[
-        0
-    ]
+    numeric = [] if make is questionnaire else ["--numeric", "all"]
+    return measure("-m", "manb_ref", path, test, "--model", model, *numeric)[0]
 
 
 def main(folder, *jobs):

@@ -24,11 +24,11 @@ EXPERIMENTS = [
 
 def main(names, repeats):
     warnings.simplefilter("ignore")
-    by_name = datasets()
     if unknown := set(names) - {key for key, _ in EXPERIMENTS}:
         sys.exit(f"no experiment on {', '.join(sorted(unknown))}")
+    by_name = datasets(names or [key for key, _ in EXPERIMENTS])
     for key, changes in EXPERIMENTS:
-        if key in (names or [key]):
+        if key in by_name:
             paper = by_name[key]["paper"]
             ours = experiment(by_name[key], changes, repeats)
             print(

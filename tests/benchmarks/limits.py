@@ -101,6 +101,8 @@ def memory(folder):
 
 
 if __name__ == "__main__":
+    if not sys.argv[1:]:
+        sys.exit(__doc__)
     (folder := Path(sys.argv[1]).resolve()).mkdir(parents=True, exist_ok=True)
     growth(folder)
     refusals(folder)

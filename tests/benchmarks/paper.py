@@ -6,7 +6,7 @@
 `run` renews docs/examples/paper-results.json, one dataset at a time; `table` prints
 the tables of the docs from it. A dataset gets 100 splits, or 20 if it has over 10,000
 rows. With --small, `run` tries two splits of one dataset and keeps nothing.
-The datasets are read from MANB_REF_DATA.
+The datasets are read from MANB_REF_DATA; docs/examples/datasets.json describes them.
 """
 
 import argparse
@@ -26,13 +26,20 @@ from manb_ref import MANB, Hybrid, LogisticRegression, NaiveBayes, evaluate, rea
 
 UCI = Path(os.environ.get("MANB_REF_DATA", ROOT.parent / "shared")) / "uci"
 RESULTS = ROOT / "docs/examples/paper-results.json"
+FACTS = ROOT / "docs/examples/datasets.json"
 MODELS = ("hybrid", "lr", "nb")
 
 
-def datasets():
-    """The entries of datasets.json, by short name."""
-    listed = json.loads((UCI / "datasets.json").read_text())
-    return {one["file"].removesuffix(".csv.gz"): one for one in listed}
+def datasets(names=()):
+    """These entries of datasets.json, or all, by short name. Their files must be there."""
+    listed = json.loads(FACTS.read_text("utf-8"))
+    known = {one["file"].removesuffix(".csv.gz"): one for one in listed}
+    for name in names or known:
+        if name not in known:
+            sys.exit(f"no dataset is named {name}; choose from {', '.join(known)}")
+        if not (path := UCI / known[name]["file"]).is_file():
+            sys.exit(f"no file {path}; set MANB_REF_DATA, as docs/results.md says")
+    return {name: known[name] for name in names or known}
 
 
 def column_types(dataset, table):
@@ -96,16 +103,15 @@ def load():
 
 def run(names, given, jobs):
     warnings.simplefilter("ignore")
-    for key, dataset in sorted(datasets().items(), key=lambda item: item[1]["rows"]):
+    for key, dataset in sorted(
+        datasets(names).items(), key=lambda item: item[1]["rows"]
+    ):
         repeats = given or (20 if dataset["rows"] > 10_000 else 100)
-        if key in (names or [key]):
-            entry = experiment(dataset, repeats, jobs)
-            lines = (
-                f'"{k}": {json.dumps(v)}'
-                for k, v in sorted((load() | {key: entry}).items())
-            )
-            RESULTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-            print(key, entry["ours"], flush=True)
+        entry = experiment(dataset, repeats, jobs)
+        results = sorted((load() | {key: entry}).items())
+        lines = (f'"{k}": {json.dumps(v)}' for k, v in results)
+        RESULTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        print(key, entry["ours"], flush=True)
 
 
 def markdown(header, rows):
@@ -165,10 +171,8 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--small", action="store_true")
     args = parser.parse_intermixed_args()
-    if args.command == "run" and not UCI.is_dir():
-        sys.exit(f"no datasets in {UCI}; set MANB_REF_DATA")
     if args.small:
-        print(experiment(datasets()["wine"], 2, args.jobs)["ours"])
+        print(experiment(datasets(["wine"])["wine"], 2, args.jobs)["ours"])
     elif args.command == "run":
         run(args.names, args.repeats, args.jobs)
     else:

@@ -3,7 +3,7 @@
     python3 tests/benchmarks/speed.py FOLDER [JOB ...] [--small]
 
 The data is simulated into FOLDER, about 1.3 GB of it, and is reused. Needs Linux, the
-peers extra, the git history, and about 12 GB of memory for the peer at full size. The
+peers extra, and about 12 GB of memory for the peer at full size. The
 adult job reads the UCI file from MANB_REF_DATA. --small tries one quick job.
 """
 
@@ -19,28 +19,28 @@ from statistics import fmean
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
 ENV = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ADULT = Path(
+    os.environ.get("MANB_REF_DATA", ROOT.parent / "shared"), "uci/adult.csv.gz"
+)
 SNPS = 312_318
 PRIOR = ["--arc-prior", f"20/{SNPS}"]
 # job: our options, and the peers
 JOBS = {
-    "full": (PRIOR, ["digits", "floor", "released"]),
-    "tenth": (PRIOR, ["digits", "released"]),
-    "plink": ([*PRIOR, "--missing", "level"], ["plink", "released"]),
-    "letters": (PRIOR, ["letters", "released"]),
-    "words": ([], ["letters", "released"]),
-    "adult": (["--model", "hybrid"], ["glm", "released"]),
-    "check": ([], ["released"]),
+    "full": (PRIOR, ["digits", "floor"]),
+    "tenth": (PRIOR, ["digits"]),
+    "plink": ([*PRIOR, "--missing", "level"], ["plink"]),
+    "letters": (PRIOR, ["letters"]),
+    "words": ([], ["letters"]),
+    "adult": (["--model", "hybrid"], ["glm"]),
 }
 ARRAYS = ["int8", "float32", "frame"]  # timed inside one process, by arrays.py
-RELEASED = "4515bb3"
 
 
 def make(job, train, test):
     import simulate
 
     if job == "adult":
-        data = Path(os.environ.get("MANB_REF_DATA", ROOT.parent / "shared"))
-        with gzip.open(data / "uci/adult.csv.gz", "rt") as file:
+        with gzip.open(ADULT, "rt") as file:
             header, *rows = file
         random.Random(0).shuffle(rows)
         test.write_text("".join([header, *rows[: len(rows) // 10]]))
@@ -86,16 +86,6 @@ def measure(*arguments, cwd=ROOT, statuses=(0,)):
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
-def released(folder):
-    """A folder that holds the package at the released commit."""
-    (tree := Path(folder).resolve() / RELEASED).mkdir(parents=True, exist_ok=True)
-    archive = subprocess.check_output(
-        ["git", "archive", RELEASED, "manb_ref"], cwd=ROOT
-    )
-    subprocess.run(["tar", "-x", "-C", tree], input=archive, check=True)
-    return tree
-
-
 def side_by_side(folder, job, options, peer):
     """Our seconds and megabytes, and the peer's.
 
@@ -104,33 +94,38 @@ def side_by_side(folder, job, options, peer):
     """
     paths = files(folder, job)
     command = ["-m", "manb_ref", *paths, *options]
-    if job == "check":
-        command[2:] = ["check", *paths, paths[0].with_name("check-theirs.txt")]
-    statuses = [1] if job == "check" else [0]
     with ThreadPoolExecutor(1) as pool:
-        if peer == "released":
-            other = pool.submit(
-                measure, *command, cwd=released(folder), statuses=statuses
-            )
-        else:
-            other = pool.submit(measure, HERE / "peer.py", peer, *paths)
+        other = pool.submit(measure, HERE / "peer.py", peer, *paths)
         runs = []
         while not runs or not other.done():
-            runs.append(measure(*command, statuses=statuses))
+            runs.append(measure(*command))
     return *map(fmean, zip(*runs)), *other.result()
 
 
+def failed_check(folder):
+    """Our seconds and megabytes. It has no peer."""
+    train, test = files(folder, "check")
+    theirs = train.with_name("check-theirs.txt")
+    return measure("-m", "manb_ref", "check", train, test, theirs, statuses=[1])
+
+
 def main(folder, *jobs):
+    if (not jobs or "adult" in jobs) and not ADULT.is_file():
+        sys.exit(f"no file {ADULT}; set MANB_REF_DATA, as docs/results.md says")
     print(
         "| Job | Ours, s | Ours, MB | Peer | Peer, s | Peer, MB | Time ratio | Memory ratio |"
     )
     print("| --- | ---: | ---: | --- | ---: | ---: | ---: | ---: |", flush=True)
     if "--small" in jobs:
         jobs, JOBS["small"] = ["small"], (PRIOR, ["digits"])
-    for job in jobs or [*JOBS, *ARRAYS]:
+    for job in jobs or [*JOBS, "check", *ARRAYS]:
+        if job == "check":
+            seconds, size = failed_check(folder)
+            print(f"| check | {seconds:.1f} | {size:,.0f} | | | | | |", flush=True)
+            continue
         if job in ARRAYS:
             subprocess.run(
-                [sys.executable, HERE / "arrays.py", job, released(folder)],
+                [sys.executable, HERE / "arrays.py", job],
                 env=ENV,
                 check=True,
             )

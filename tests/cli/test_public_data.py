@@ -4,12 +4,16 @@ import json
 import math
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from manb_ref import MANB, evaluate, read_table
 from manb_ref.verify import trace
 
+FACTS = json.loads(
+    (Path(__file__).parents[2] / "docs/examples/datasets.json").read_text()
+)
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::manb_ref.Note")]
 
 
@@ -89,7 +93,7 @@ def test_asthma_is_predicted_by_country(shared, run):
 
 @pytest.mark.parametrize("k", range(21))
 def test_manb_beats_chance_on_each_uci_file(shared, run, k):
-    facts = json.loads((shared / "uci/datasets.json").read_text())[k]
+    facts = FACTS[k]
     result = run(
         "evaluate",
         shared / "uci" / facts["file"],
@@ -106,7 +110,7 @@ def test_manb_beats_chance_on_each_uci_file(shared, run, k):
 
 @pytest.mark.parametrize("k", range(21))
 def test_the_hybrid_s_log_loss_beats_guessing_on_each_uci_file(shared, k):
-    facts = json.loads((shared / "uci/datasets.json").read_text())[k]
+    facts = FACTS[k]
     table = read_table(shared / "uci" / facts["file"])
     small = facts["rows"] < 1000
     report = evaluate(table, model="hybrid", repeats=25 if small else 1)  # 90/10

@@ -1,5 +1,6 @@
 """No command replaces an input, or a file that it did not write for the same purpose."""
 
+import csv
 import os
 import shutil
 import subprocess
@@ -67,6 +68,57 @@ def test_only_earlier_predictions_are_replaced(run, data):
             "overwrite" in run("evaluate", data, *ENDLESS, "--predictions", out).error
         )
         assert out.read_text() == text
+
+
+@pytest.mark.parametrize("text", ["Name, first", 'a "b"', "two\nlines", "=x", "P(a)"])
+def test_predictions_are_known_whatever_the_names_in_them(run, tmp_path, text):
+    data, out = tmp_path / "data.csv", tmp_path / "out.csv"
+    rows = [[f"{text}{k}", "uv"[k % 2], [text + "!", "z"][k % 2]] for k in range(12)]
+    with data.open("w", newline="") as file:
+        csv.writer(file).writerows([[text, "x", "class"], *rows])
+    for repeats in (3, 2):
+        options = "--id", text, "--repeats", repeats, "--predictions", out
+        assert run("evaluate", data, *options).status == 0
+        with out.open(newline="") as file:
+            assert len(list(csv.reader(file))) == 1 + repeats
+
+
+@posix
+def test_vectors_can_be_written_after_a_run_that_failed_midway(tmp_path):
+    def files(name):
+        found = (tmp_path / name).rglob("[!.]*.*")
+        return {x.relative_to(tmp_path / name): x.read_bytes() for x in found}
+
+    assert shell("manb verify --vectors whole", tmp_path).returncode == 0
+    for model in ("manb", "nb"):  # into a new folder, then over other vectors
+        line = f"ulimit -f 32; manb verify --vectors again --model {model}"
+        assert b"too large" in shell(line, tmp_path).stderr
+        assert files("again")
+        assert shell("manb verify --vectors again", tmp_path).returncode == 0
+        assert files("again").items() >= files("whole").items()
+    (tmp_path / "again/output/train.csv").write_text("mine")
+    assert b"would overwrite" in shell("manb verify --vectors again", tmp_path).stderr
+
+
+@posix
+@pytest.mark.parametrize("path", ["", "loop", "loop/x"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("evaluate", SEVEN, "--predictions", None),
+        ("verify", "--export", None),
+        ("verify", "--vectors", None),
+        ("verify", "--save", None, "--", "no-such-program", "{train}", "{test}"),
+    ],
+)
+def test_a_path_that_leads_nowhere_is_refused(
+    run, tmp_path, monkeypatch, command, path
+):
+    monkeypatch.chdir(tmp_path)
+    os.symlink("loop", "loop")
+    error = run(*(path if word is None else word for word in command)).error
+    assert ("cannot write" if path else "takes the path of a") in error
+    assert (os.listdir(), os.readlink("loop")) == (["loop"], "loop")
 
 
 def test_predictions_that_are_the_input_are_kept(run, data):

@@ -52,7 +52,7 @@ def test_a_ridge_of_one_converges_on_large_numbers(run):
         ("allele-case/train.raw allele-case/same.raw", "", "P(2)", "10/13"),
         (
             "header-is-data/train.csv header-is-data/test.csv",
-            "",
+            "--no-header",
             "P(no)",
             "195/229 544/3209",
         ),
@@ -111,11 +111,6 @@ def test_stops(run, line, words):
 )
 def test_columns_that_are_left_out(run, file, predictors):
     assert run(f"rank {file}").column("predictor", str) == predictors
-
-
-def test_the_one_column_that_a_test_file_lacks_is_the_class(run):
-    files = "absent-class/train.csv absent-class/test.csv --id id"
-    assert run(files).column("P(1)") == run(f"{files} --target survived").column("P(1)")
 
 
 def test_a_class_that_is_a_measurement_stops_unless_it_is_named(run, write):

@@ -101,6 +101,7 @@ def test_the_way_of_saving_makes_no_difference(write, way, as_test):
         (PLAIN + '"Ro"me,3,no\n', "line 6: .* text follows its closing quote"),
         (PLAIN + "Rome,1,5,no\n", "line 6: 4 fields found, 3 expected"),
         (PLAIN + '",3,no\nRome,4,no\n",5,no\n', "line 6: a quote runs on over whole"),
+        (PLAIN + '",3,no\n",5,no\n', "line 6: a quote runs on over whole"),
         (PLAIN + "Os\n", "line 6: 1 field found"),
         (
             lines(HEADER, *(row + ",x" for row in BODY)),
@@ -111,7 +112,7 @@ def test_the_way_of_saving_makes_no_difference(write, way, as_test):
             lines("town,,dose,class", *("x," + row for row in BODY)),
             "column 2 has no name",
         ),
-        (gzip.compress(PLAIN.encode())[:-9], "truncated"),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "truncated"),
         (b"PK\x03\x04" + bytes(99), "workbook.*save it as CSV"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "workbook.*save it as CSV"),
         (bytes(range(1, 256)), "binary file; save it as CSV"),
@@ -132,16 +133,14 @@ def test_what_cannot_be_read_is_refused_by_name(write, content, words):
     [
         ("a,1,x\nb,2,y\n", 2),  # numeric where its column is
         ("a,?,1\nb,2,3\n", 2),
-        ("a,,,,x\nb,2,3,4,y\nb,2,3,4,y\n", 3),  # so sparse that it looked like a title
+        ("b,,,,y\nb,2,3,4,y\nb,2,3,4,y\n", 3),  # so sparse that it looked like a title
         ("1,dose,class\n1,2,x\n", 1),
         ("0,1,2,3\n1.5,2,7,1\n2.5,3,8,0\n", 2),
-        ("red,big,yes\nred,small,no\nblue,big,no\n", 3),  # most of its values recur
+        ("age,kg,smoker\n40,70,smoker\n50,80,no\n", 2),  # words over numbers
         (",0,1,label\n0,1.5,2.5,p\n1,3.5,4.5,q\n", 2),  # pandas' numbered columns
         ("a,x\na,y\nb,x\n", 3),  # all its values recur
-        ("a,z\na,y\nb,x\n", 2),
-        ("2019,2020,2021,x\n" + "1.5,2,7,p\n2.5,3,8,q\n" * 6, 12),
-        ("1990,2000,2005,x\n" + "1.5,2,7,p\n2.5,3,8,q\n" * 6, 12),
-        ("2019,2020,town,x\n" + "1.5,2,u,p\n2.5,3,v,q\n" * 6, 12),
+        ("c,z\na,y\nb,x\n", 2),
+        ("2019,2020,2021,class\n" + "1.5,2,7,p\n2.5,3,8,q\n" * 6, 12),
         (",a,b\n1,p,q\n2,p,q\n", 2),  # row names are numeric, but the gap shows nothing
     ],
 )
@@ -319,3 +318,23 @@ def test_any_8_bit_text_passes_through(write, encoding):
 def test_numpy_writes_its_header_as_a_comment(write, sep):
     table = read_table(write("# x,class\n1.5,0\n2.5,1\n".replace(",", sep)))
     assert (table.names[1], table[0]) == ("class", ["1.5", "2.5"])
+
+
+@pytest.mark.parametrize("top", ["# x y\n", "Survey of 2019\nx y\n"])
+def test_one_test_row_takes_the_delimiter_of_training(write, top):
+    like = read_table(write("# x y class\n1.5 2 0\n2.5 3 1\n"))
+    test = read_table(write(top + "1.5 2\n"), like=like)
+    assert columns(test) == {"x": ["1.5"], "y": ["2"]}
+
+
+@pytest.mark.parametrize("top", ["# exported 30 May, clinic B\n", "# x\n# y\nx\ty\n"])
+def test_a_comment_does_not_choose_a_test_files_delimiter(write, top):
+    like = read_table(write("x,y,class\n" * ("x\t" in top) + "1.5,2,p\n2.5,3,q\n"))
+    assert read_table(write(top + "1.5\t2\n3.5\t4\n"), like=like)[1] == ["2", "4"]
+
+
+def test_titles_above_very_long_lines(write):
+    names = [f"rs{100_000 + k}" for k in range(30_000)]
+    rows = [",".join(row) for row in (names, *(x * 30_000 for x in "012012"))]
+    table = read_table(write(lines("Study", "Batch 2", *rows)))
+    assert (len(table), len(table.names)) == (6, 30_000)

@@ -41,14 +41,25 @@ def test_a_clean_file_has_no_remarks(clean, predict):
     [
         *(
             ("colour", x)
-            for x in ["NA", "n/a", "<NA>", "NULL", "\\N", ".", "--", "#N/A", "b'?'"]
+            for x in ["NA", "n/a", "<NA>", "NULL", "\\N", ".", "(null)", "#N/A", "b'?'"]
         ),
         *(
             ("dose", x)
-            for x in ["nan", "#DIV/0!", "Err:502", "-", "None", ".a", "-999", "-99.0"]
+            for x in [
+                "null",
+                "Na",
+                "--",
+                "#DIV/0!",
+                "Err:502",
+                "-",
+                "None",
+                ".a",
+                "-999",
+                "-99.0",
+            ]
         ),
         *(("snp", x) for x in ["-9", "NoCall", "./.", "—"]),
-        *(("class", x) for x in ["NA", "null", "-9"]),
+        *(("class", x) for x in ["NA", "NULL", "-9"]),
     ],
 )
 def test_a_mark_is_a_gap(clean, changed, predict, name, mark, where):
@@ -63,7 +74,11 @@ def test_a_mark_is_a_gap(clean, changed, predict, name, mark, where):
 @pytest.mark.parametrize(
     ("calls", "mark"),
     [
-        *((LETTERS, x) for x in ["00", "0 0", "0/0", "NN", "NC", "-9", "—"]),
+        *(
+            (LETTERS, x)
+            for x in ["00", "0 0", "0/0", "NN", "NC", "-9", "—", "--", "null"]
+        ),
+        ({"0": "AA", "1": "BA", "2": "BB"}, "NC"),
         (CALLS, "./1"),
         (CALLS, "NN"),
     ],
@@ -213,13 +228,11 @@ def test_na_among_codes_stops_and_both_cures_work(clean, changed, predict, name)
     "cells",
     [
         "+;-",
-        "++;+-;--",
         "MM;MN;NN",
         "NC;SC;VA",
         "CA;GA;NC",
         "0/0;0/1;1/1",
         "-/-;A/-;A/A",
-        "--;A-;AA",
         "10/12;12/10;12/12",
         "rs1;rs2;rs30",
         "-1;0;1",
@@ -230,6 +243,10 @@ def test_na_among_codes_stops_and_both_cures_work(clean, changed, predict, name)
         "AA;Aa;aa;ND",
         "NAT;tumour",
         "AB;BA;none",
+        "AA;AB;BA;BB",
+        "A:a;A:b;B:a",
+        "A:a;A:c;C:a",
+        "total;end;3 rows;# of visits",
         "2;4;5more",
         "10 mg;20 mg;None",
         "01;1;2",
@@ -274,8 +291,7 @@ def with_column(rows, name, value):
         ("subject", lambda k: f"s{k // 4}"),
         *((x, lambda k: 3700 * k) for x in ["IDNO", "studyid", "ID1", "specimen_no"]),
         ("Unnamed: 0", lambda k: 50 * k),
-        ("x", lambda k: k + 1),
-        ("X", lambda k: 6 * k + k % 3),
+        ("row", lambda k: 6 * k + k % 3),
         ("x", lambda k: f"note {k % 50}"),
         ("x", lambda k: f"2024-03-{k % 20 + 1:02}"),
         ("x", lambda k: f"{k % 20 + 1} March 2024"),
@@ -296,6 +312,11 @@ def test_an_identifier_is_left_out_unless_it_is_kept(clean, predict, name, value
         ("lipid", lambda k: k % 37),
         ("ID", lambda k: k + 0.5),
         ("income", lambda k: k * k * 13),
+        ("year", lambda k: 1890 + k),
+        ("mg", lambda k: 5 * k),
+        ("age", lambda k: 2 + k),
+        ("time", lambda k: f"12:{k % 20:02}"),
+        ("season", lambda k: f"{1990 + k % 20}-{1991 + k % 20}"),
         ("subject", lambda k: "abcdefghijkl"[k % 12]),
         ("count", lambda k: k % 7),
     ],
@@ -320,15 +341,14 @@ def test_a_class_that_is_not_last_needs_naming(clean, predict, name):
     )
     assert f"--target {name}" in predict(train, test).error
     assert same(predict(train, test, f"--target {name}"), predict(*clean))
-    assert same(predict(train, [row[1:] for row in test]), predict(*clean))
+    assert f"--target {name}" in predict(train, [row[1:] for row in test]).error
 
 
 @pytest.mark.parametrize("name", ["colour", "class"])
 def test_a_test_column_of_unknown_values_stops(clean, edit, predict, name):
     train, test = clean[0], edit(clean[1], name, lambda x: x[0].upper())
-    assert re.search(
-        f"test.csv, line 2: .* in '{name}' is not in training",
-        predict(train, test).error,
+    assert (
+        f"test.csv: training knows no value of '{name}'" in predict(train, test).error
     )
     assert "unseen" in predict(train, test[:2]).err
 
@@ -353,8 +373,9 @@ def test_a_contingency_table_stops(predict):
         (9, "Batch 2\ndose,colour,snp,class\n"),
         (99, "\n(80 rows affected)\n"),
         (99, "Source: the clinic, 2024\n"),
-        (99, "Exported on Monday,,,\n"),
-        (99, "Total,,80,40\n"),
+        (99, "Total,80\n"),
+        (99, "\n80 rows selected.\n"),
+        (99, "END\n"),
         (99, "\x1a"),
     ],
 )
@@ -407,11 +428,6 @@ def test_y_is_refused_inside_x_and_as_a_measurement(clean):
         MANB().fit([row[1:] for row in rows], doses)
     model = MANB(categorical="y").fit([row[1:] for row in rows], doses)
     assert model.classes_ == sorted(set(doses))
-
-
-def test_a_last_column_named_like_a_class_stays_the_class(clean, predict):
-    train, test = ([[*x[0][:3], "status"], *x[1:]] for x in clean)
-    assert "no column 'dose'" in predict(train, [row[1:] for row in test]).error
 
 
 def test_a_last_column_that_is_mostly_empty_is_no_class(clean, predict):

@@ -17,7 +17,8 @@ import pytest
 from copying import COMMAND, RUNNABLE, copied
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+ON_SITE = set((ROOT / "docs").glob("*.md")) - {ROOT / "docs/tables.md"}
+PAGES = [ROOT / "README.md", *sorted(ON_SITE)]
 BLOCK = re.compile(rf"^( *)```({RUNNABLE})\n(.*?)^\1```", re.M | re.S)
 TITLED = re.compile(r"^ *```[^\n]*title=[^\n]*\n(.*?)^ *```", re.M | re.S)
 INCLUDED = re.compile(r'--8<-- "(.*)"')
@@ -28,6 +29,7 @@ SMALL = {  # the commands that take minutes, and the same at a small size
     r"benchmarks/differences\.py.*": r"\g<0> --repeats 1",
 }
 INSTALLS = "python3 -m venv"  # the README's test command, which .ci/run runs
+NOT_IN_DEBIAN = ["bnclassify"]  # R packages; their adapters run only where they load
 
 
 def blocks(page):
@@ -93,6 +95,14 @@ def run_block(execute, language, text):
         assert done.returncode == 0, f"{text}\n{done.stderr}"
 
 
+def skip_without_its_library(text):
+    for package in NOT_IN_DEBIAN:
+        if f"adapters/{package}.R" in text:
+            load = ["Rscript", "-e", f"library({package})"]
+            if subprocess.run(load, capture_output=True).returncode:
+                pytest.skip(f"R cannot load {package}; see docs/libraries.md")
+
+
 def marked(page):
     mark = getattr(pytest.mark, MARKS.get(page.name, "slow"))
     return pytest.param(page, id=page.name, marks=mark)
@@ -115,6 +125,7 @@ def test_each_block_runs_as_copied(page, execute, request, subtests):
             request.getfixturevalue("shared")
         if not text.startswith(INSTALLS):
             with subtests.test(text.splitlines()[0]):
+                skip_without_its_library(text)
                 run_block(execute, language, text)
 
 

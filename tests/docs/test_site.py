@@ -9,9 +9,11 @@ from html import unescape
 from importlib import import_module
 
 import pytest
+import source
 
 import manb_ref
 from manb_ref import MANB, Hybrid, hybrid, manb
+from manb_ref.models import RankedPredictor
 
 pytestmark = pytest.mark.slow
 SOURCE = re.compile(r'<div id="([\w.]+)" class="[^"]*source.*?(<pre>.*?</pre>)', re.S)
@@ -60,12 +62,21 @@ def test_a_name_in_the_code_links_to_what_python_means_by_it(pages, page):
     links = 0
     for key, html in SOURCE.findall(pages[page]):
         names = vars(import_module("manb_ref." + key.rpartition(".")[0]))
-        for target, name in re.findall(
-            r'href="[\w.]*#(.*?)"><span class="n">(\w+)', html
-        ):
-            assert bare(target) is names[name], f"{name} in {key}"
+        for target, name in re.findall(r'href="[\w.]*#(.*?)">(.*?)</a>', html):
+            if target.isidentifier():  # a lesson's heading
+                target = SOURCE.search(pages[page].split(f' id="{target}"')[1])[1]
+            assert bare(target) is eval(text_of(name), names), f"{name} in {key}"
             links += 1
     assert links > 20
+
+
+def test_a_name_after_its_module_links_to_its_definition(monkeypatch):
+    text, real = "from . import estimates\nx = estimates.pooled", source.parsed
+    made = text.splitlines(), ast.parse(text)
+    monkeypatch.setattr(source, "parsed", lambda m: made if m == "manb.x" else real(m))
+    name = '<span class="n">estimates</span><span class="o">.</span><span class="n">pooled</span>'
+    html = f'<div id="manb.x.x" class="source"><pre><code>{name}</code></pre>'
+    assert f'#manb.estimates.pooled">{name}</a>' in source.linked(html)
 
 
 @pytest.mark.parametrize("page", ["manb.html", "hybrid.html"])
@@ -80,7 +91,7 @@ def test_the_code_shown_is_the_code_that_runs(pages, page):
     assert shown == {key: body(inspect.getsource(bare(key))) for key in shown}
 
 
-def test_each_block_that_is_run_has_a_copy_button_and_no_other(pages):
+def test_each_block_that_is_run_is_copied_as_it_is_run(pages):
     from .test_blocks import PAGES, blocks
 
     buttons = {name: html.count(" data-copy=") for name, html in pages.items()}
@@ -121,6 +132,18 @@ def test_the_reference_has_every_public_name(pages):
     names = {name for module in modules for name in module.__all__}
     keywords = {*MANB().get_params(), *Hybrid().get_params()}
     assert (names | keywords) - set(re.findall(r"\w+", text)) == set()
+
+
+@pytest.mark.parametrize("record", [RankedPredictor, hybrid.LogisticFit, hybrid.Move])
+def test_the_reference_has_every_field_of_a_record(pages, record):
+    entry = pages["reference.html"].split(f' id="{record.__name__}"')[1]
+    words = set(re.findall(r"\w+", text_of(entry.split("<h3")[0])))
+    properties = {k for k, v in vars(record).items() if isinstance(v, property)}
+    assert {*record.__annotations__, *properties} <= words
+
+
+def test_the_reference_shows_a_method_as_called_on_a_model(pages):
+    assert "a method of every modelmodel.fit(" in text_of(pages["reference.html"])
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ import csv
 import json
 import math
 import random
+import re
+import shlex
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
@@ -134,6 +136,62 @@ def test_of_several_identifiers_the_widest_or_the_persons_groups(columns, groupe
     assert evaluate(rows, repeats=1, id=id)["grouped_by"] == (grouped_by or id)
 
 
+@pytest.mark.parametrize(
+    ("names", "grouped_by"),
+    [(("plot_id", "species_id"), None), (("plot_id", "patient_id"), "patient_id")],
+)
+def test_an_id_that_never_repeats_settles_only_what_is_unclear(names, grouped_by):
+    rows = [
+        dict(zip(names, (k % 45, k // 4)))
+        | {"record_id": k, "x": k % 3, "class": k % 2}
+        for k in range(120)
+    ]
+    assert evaluate(rows, repeats=1, id="record_id")["grouped_by"] == grouped_by
+    for row in rows:
+        del row["plot_id"]
+    assert evaluate(rows, repeats=1, id="record_id")["grouped_by"] == names[1]
+
+
+def numbered(values, sizes, label):
+    """Value k of 30 has `sizes(k)` rows, all of the class `label(k)`."""
+    rows = [
+        {"chick": values(k), "x": visit % 2, "class": label(k)}
+        for k in range(30)
+        for visit in range(sizes(k))
+    ]
+    return random.Random(0).sample(rows, len(rows))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        numbered(lambda k: k + 1, lambda k: 1 + k % 5, lambda k: k // 10),
+        numbered(lambda k: 101 + k + k // 15 * 85, lambda k: 4, lambda k: k // 15),
+        numbered(lambda k: 500 + 7 * k, lambda k: 1 + k % 5, lambda k: k // 3 % 2),
+        numbered(lambda k: 20 + k, lambda k: 2 + k % 5, lambda k: k // 15),
+        numbered(lambda k: k, lambda k: 2 + k % 5, lambda k: int(10 < k < 20)),
+    ],
+    ids=["from 1", "as many rows each", "scattered classes", "from 20", "from 0"],
+)
+def test_whole_numbers_that_each_have_one_class_may_be_people(rows):
+    with pytest.raises(InputError, match=r"--id chick .* --numeric chick"):
+        evaluate(rows, repeats=1)
+    assert evaluate(rows, repeats=1, id="chick")["grouped_by"] == "chick"
+    assert evaluate(rows, repeats=1, numeric="chick")["grouped_by"] is None
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        numbered(lambda k: k + 0.5, lambda k: 4, lambda k: k // 15),
+        numbered(lambda k: k * k, lambda k: 1 + (k % 5 == 0), lambda k: k % 2),
+    ],
+    ids=["fractions", "few repeats"],
+)
+def test_a_measurement_may_separate_the_classes(rows):
+    assert evaluate(rows, repeats=1)["grouped_by"] is None
+
+
 def test_words_that_each_have_one_class_may_be_people_under_any_name():
     rows = [{"mouse": f"m{k // 4}", "x": k % 3, "class": k // 4 % 2} for k in range(80)]
     with pytest.raises(InputError, match=r"--id mouse .* --categorical mouse"):
@@ -158,3 +216,10 @@ def test_there_must_be_a_person_for_each_fold():
     rows = [{"who": k % 3, "x": k % 4, "class": k % 2} for k in range(30)]
     with pytest.raises(InputError, match="too few values of 'who'"):
         evaluate(rows, id="who", folds=4)
+
+
+def test_the_cure_for_an_unnamed_identifier_works_for_a_name_with_a_comma(run, write):
+    lines = (f"{k % 20 + 1},{'xy'[k % 20 < 10]}\n" for k in range(120))
+    path = write('"Chick, no",class\n' + "".join(lines))
+    cure = re.search("or (--numeric .*) if it is", run("evaluate", path).err)[1]
+    assert run("evaluate", path, "--repeats", 1, *shlex.split(cure)).status == 0

@@ -58,6 +58,8 @@ def test_leaving_one_out_gives_the_predictions_worked_out_step_by_step(run, writ
     assert list(map(float, rows["6"][3:])) == approx([1 / 4, 3 / 4, 0])
     # The guess is q without rows 1 and 3, and -p without the others: never right.
     assert report["majority_accuracy"] == 0
+    # Four rows leave one of their class among four; the fifth is left out, as for nb.
+    assert report["guessing_log_loss"] == approx(math.log(4))
     assert (report["format"], report["repeats"]) == ("manb_ref-evaluate-1", 1)
     assert report["models"]["nb"]["auc_splits"] == 0
 
@@ -68,11 +70,33 @@ def test_a_class_that_training_lacks_does_not_shift_the_columns(out):
     assert [float(row[f"P({t})"]) for t in "abc"] == approx([0, 0.5, 0.5])
 
 
-def test_the_majority_s_accuracy_is_printed_after_the_models(run):
+def test_guessing_is_printed_under_the_models(run):
     lines = run("evaluate", CLINIC, "--model", "nb,manb", "--folds", 2).out.splitlines()
-    assert lines[5].startswith("nb - manb")
-    assert lines[8].startswith("AUC(nb) - AUC(manb)")
-    assert lines[-2].endswith("commonest class: accuracy 0.6000")  # 360 of 600
+    loss = -0.6 * math.log(0.6) - 0.4 * math.log(0.4)  # 360 and 240 of 600
+    assert lines[3].endswith(f"training shares: accuracy 0.6000, log loss {loss:.4f}")
+    assert lines[6].startswith("nb - manb")
+    assert lines[9].startswith("AUC(nb) - AUC(manb)")
+
+
+@pytest.mark.parametrize("options", [(), ("--class-prior", "a=0.9,b=0.1")])
+@pytest.mark.parametrize(
+    ("training", "labels", "accuracy", "loss"),
+    [
+        ("abbb", "abb", 2 / 3, f"{math.log(4 * 4 / 3 * 4 / 3) / 3:.4f}"),
+        ("abbb", "ab?z", 1 / 3, f"{math.log(4 * 4 / 3) / 2:.4f}"),  # z is only wrong
+        ("bbaa", "aab", 2 / 3, f"{math.log(2):.4f}"),  # a tie goes to the first class
+        ("abbb", "z", 0, "n/a"),
+    ],
+)
+def test_predict_guesses_on_the_rows_that_it_scores(
+    run, write, options, training, labels, accuracy, loss
+):
+    train, test = (
+        write("x,class\n" + "".join(f"u,{t}\n" for t in y), name)
+        for y, name in [(training, "train.csv"), (labels, "test.csv")]
+    )
+    line = f"guessing the training shares: accuracy {accuracy:.4f}, log loss {loss}\n"
+    assert line in run(train, test, *options).err
 
 
 def test_predictions_that_one_header_cannot_describe_are_refused(out):
@@ -131,6 +155,9 @@ def test_the_scores_are_scikit_learn_s_on_the_predictions(out, target):
                     ),
                     "log_loss": metrics.log_loss(fold.actual, P),
                     "majority_accuracy": guess.score(P, fold.actual),
+                    "guessing_log_loss": metrics.log_loss(
+                        fold.actual, guess.predict_proba(P)
+                    ),
                 }
             )
         scores, ours = pandas.DataFrame(scores), report | report["models"][name]

@@ -115,6 +115,21 @@ def test_a_level_never_seen_beside_another_takes_the_mean_of_those_that_were(nam
     assert [yes / no for no, yes in P] == approx(odds, rel=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("first", "copy"),
+    [((-1.5, 1.5), (-3.5, 3.5)), ("ab", "pq")],
+    ids=["number", "level"],
+)
+def test_a_feature_that_is_wholly_redundant_has_no_effect(first, copy):
+    # The first column has odds of 1/3 and 3, on 4 rows each, and the second repeats it.
+    # A query in which they disagree keeps those odds. As a number the copy has the mean
+    # 0, so a move in proportion to its mean could mend no relation.
+    X = [[first[k], copy[k]] for k in (0, 1) for _ in range(4)]
+    model = LogisticRegression().fit(X, list("00010111"))
+    P = model.predict_proba([[first[0], copy[1]], [first[1], copy[0]], [None, copy[1]]])
+    assert [yes / no for no, yes in P] == approx([1 / 3, 3, 1], rel=1e-9)
+
+
 def test_a_pickle_holds_no_cell_of_a_column_that_is_far_from_zero():
     random = Random(0)
     cells = [1.7e12 + random.uniform(0, 100) for _ in range(21)]

@@ -8,6 +8,7 @@ from pytest import approx
 
 from manb_ref import InputError, LogisticRegression, SeparationWarning, hybrid
 from manb_ref.hybrid import fit_logistic, pseudo_counts
+from manb_ref.hybrid.logistic import maximise
 
 ln = math.log
 
@@ -26,6 +27,19 @@ def simulated(seed):
         means = [random.gauss(0, spread) for _ in range(r_T)]
         columns.append([kind(random.gauss(means[t], 1)) for t in labels])
     return [list(row) for row in zip(*columns)], labels
+
+
+def answers(seed):
+    """The indicators of two items with four levels, and their means in the gaps."""
+    random = Random(seed)
+    labels = [0, 1, 2, *random.choices(range(3), k=random.choice([30, 80]))]
+    X = [[] for _ in labels]
+    for _ in range(2):
+        item = random.choices([0, 1, 2, 3, None], [3, 10, 10, 10, 2], k=len(labels))
+        seen = [k for k in item if k is not None]
+        for x, k in zip(X, item):
+            x += [seen.count(a) / len(seen) if k is None else k == a for a in (1, 2, 3)]
+    return X, labels
 
 
 def test_pseudo_counts_add_d_cases_in_the_shares_of_the_classes():
@@ -118,9 +132,28 @@ def test_separation_is_found_whichever_class_is_the_reference(X, Y, turn):
     assert (fit.pseudo_counts, fit.converged) == (True, True)
 
 
-def test_the_quick_proofs_of_separation_agree_with_a_fit_that_runs_its_course():
+@pytest.mark.parametrize("lacking", range(3))
+def test_no_step_is_spent_on_cases_of_which_a_class_lacks_a_level(lacking):
+    # Two items. The second has the levels 00, 10 and 01.
+    levels = [[0, 0], [1, 0], [0, 1]]
+    X = [[first, *level] for first in (0, 1) for level in levels]
+    Y = [[2, 1, int(x[1:] != levels[lacking])] for x in X]
+    steps = []
+    fit, _ = maximise(X, Y, None, [0] * 3, lambda new: steps.extend(new) or steps)
+    assert (fit.pseudo_counts, len(steps)) == (True, fit.steps + 1)
+
+
+def test_a_gap_in_the_class_that_lacks_the_first_level_restores_the_maximum():
+    # To lower its odds at the first level would lower them in the gap too.
+    X, Y = [[0, 0], [1, 0], [0, 1], [1 / 3, 1 / 3]], [[2, 0], [1, 1], [1, 1], [0, 1]]
+    fit = fit_logistic(X, Y, None)
+    assert (fit.pseudo_counts, fit.converged) == (False, True)
+
+
+@pytest.mark.parametrize("table", [simulated, answers])
+def test_the_quick_proofs_of_separation_agree_with_a_fit_that_runs_its_course(table):
     verdicts = []
-    for X, labels in map(simulated, range(60)):
+    for X, labels in map(table, range(60)):
         verdicts.append(fit_logistic(X, one_hot(labels), None).pseudo_counts)
         assert verdicts[-1] == bool(fit_logistic(X, one_hot(labels), 0).separation)
     assert 20 <= sum(verdicts) <= 40
@@ -137,12 +170,13 @@ def test_dropping_every_row_of_a_class_is_a_stop(ridge):
 
 
 @pytest.mark.peers
-def test_pseudo_counts_are_used_just_where_a_linear_program_finds_separation():
+@pytest.mark.parametrize("table", [simulated, answers])
+def test_pseudo_counts_are_used_just_where_a_linear_program_finds_separation(table):
     import numpy as np
     from scipy.optimize import linprog
 
     verdicts = []
-    for X, labels in map(simulated, range(400)):
+    for X, labels in map(table, range(400)):
         # The most that a change of beta can help the cases, by up to 1 each, harming none.
         classes = np.eye(max(labels) + 1)
         A = np.array(
@@ -176,3 +210,9 @@ def test_statsmodels_fits_the_same_to_the_padded_counts(r_T):
     fit = fit_logistic(X, one_hot(labels), None)
     assert np.array(fit.coefficients) == approx(peer.params.T, rel=1e-8)
     assert np.array(fit.standard_errors) == approx(peer.bse.T * copies**0.5, rel=1e-8)
+
+
+def test_a_row_without_a_case_says_nothing():
+    fit = hybrid.fit_logistic([[0], [1], [1]], [[0, 0], [3, 1], [1, 2]], None)
+    assert (fit.pseudo_counts, fit.redundant) == (False, [0])  # x is 1 in every case
+    assert fit.coefficients == [approx([math.log(3 / 4), 0])]

@@ -3,6 +3,7 @@
 import pickle
 import random
 import struct
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +49,16 @@ def test_a_pickle_holds_no_cell_and_does_not_grow_with_the_rows(model, options):
         assert struct.pack(">d", weight) not in kept
     # Any record of the 2,700 further rows would take at least a byte for each.
     assert len(pickle.dumps(model(**options).fit(people(3000)))) - len(kept) < 2700
+
+
+STORED = Path(__file__).parent / "stored"
+
+
+@pytest.mark.parametrize("k", range(4), ids=["manb", "nb", "lr", "hybrid"])
+def test_a_model_that_2_0_saved_predicts_as_it_did(k):
+    """With the marks, spellings and units that it read otherwise than later releases."""
+    model, rows, expected = pickle.loads((STORED / "models-2.0.pickle").read_bytes())[k]
+    assert model.predict_proba(rows) == [pytest.approx(x, rel=1e-12) for x in expected]
+    assert explain(model, rows)["probabilities"] == pytest.approx(
+        expected[0], rel=1e-12
+    )

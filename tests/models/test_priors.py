@@ -109,13 +109,18 @@ k,2.5,?,v,b,yes
 @pytest.mark.parametrize(
     "options", [(), ("--levels", "same=j,k,l"), ("--smoothing", 3)]
 )
-def test_a_column_that_says_nothing_ranks_last_and_is_shown_as_such(
-    run, write, options
-):
+def test_a_column_that_ranks_last_has_a_remark_that_says_why(run, write, options):
     result = run("rank", write(IDLE), *options)
     assert result.column("predictor", str)[0] == "weak"
-    assert result.column("remark", str) == ["", *["says nothing"] * 4]
-    assert "say nothing" in result.err
+    assert {row["predictor"]: row["remark"] for row in result.rows} == {
+        "weak": "",
+        "same": "one value",
+        "uncut": "no cut paid",
+        "empty": "no value",
+        "only_cases": "values in one class only",
+    }
+    assert "ranked last (no cut paid): 'uncut'\n" in result.err
+    assert "nothing" not in result.err
 
 
 def test_the_library_s_ranking_says_so_too(write):

@@ -81,9 +81,9 @@ def test_a_bad_file_of_priors_gets_one_line(run, write, text, words):
 def test_an_absent_predictor_is_a_gap(run, write):
     result = run(SEVEN[0], write("genotype,other\naa,1\n"), "--exact", "--allow-absent")
     assert result.column("P(yes)", F) == [F(32, 47)]
-    assert "1 predictor absent, and so a gap in every row: 'smoker'" in result.err
+    assert "1 predictor absent, and so gaps: 'smoker'" in result.err
     assert (
-        "no column"
+        "needs a header line"
         in run(SEVEN[0], write("a,b\n1,x\n"), "--allow-absent", "--header").error
     )
 

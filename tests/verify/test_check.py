@@ -143,6 +143,24 @@ def test_files_that_other_tools_wrote(run, name, options, status):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "P(да),P(нет)\n0.500000,0.500000",
+        '{"classes": ["да", "нет"], "class_counts": [1, 1]}',
+    ],
+)
+def test_their_file_is_read_in_the_datas_encoding_or_gets_no_verdict(run, write, text):
+    paths = (
+        write("x,class\np,да\np,нет\n".encode("cp1251")),
+        write("x\np\n", "test.csv"),
+    )
+    for encoding, status in [("cp1251", 0), ("utf-8", 2)]:
+        theirs = write(text.encode(encoding), "theirs")
+        result = run("check", *paths, theirs, "--encoding", "cp1251", "--header")
+        assert result.status == status, result.err
+
+
+@pytest.mark.parametrize(
     ("classes", "header", "columns"),
     [
         ("01", "0,1", "{0},{1}"),

@@ -36,7 +36,7 @@ def value_of(working):
 def steps(text):
     """Each quantity with its result, once the working is seen to give that result."""
     found = []
-    for line in re.sub(r"\n +=", " =", text).splitlines():
+    for line in text.splitlines():
         if match := re.match(r"  .{7}(Pa?\(.*?\)) += (.*?)( ≈ (.*))?$", line):
             *working, result = match[2].split(" = ")
             assert all(value_of(one) == Fraction(result) for one in working), line

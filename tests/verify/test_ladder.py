@@ -68,12 +68,7 @@ def rows(change):
 def test_a_right_program_climbs_the_whole_ladder(model, options):
     report = verify_predictions(port(model, **options), MODELS[model](**options))
     assert (report["agree"], report["caveat"], report["advice"]) == (True, None, None)
-    assert report["passed_stages"][-4:] == [
-        "test-gaps",
-        "training-gaps",
-        "values",
-        "size",
-    ]
+    assert {"test-gaps", "training-gaps", "values", "size"} < {*report["passed_stages"]}
 
 
 @slow
@@ -336,7 +331,7 @@ def varying_columns_padded(train, test):
             ("blank", cells(lambda x: x.split()[0]), "values", {}),
             ("accent", cells(lambda x: x.replace("é", "e")), "values", {}),
             ("31 letters", cells(lambda x: x[:31]), "values", {}),
-            ("constant", varying_columns_padded, "product", {}),
+            ("constant", varying_columns_padded, None, {}),
             (
                 "1,024 columns",
                 lambda a, b: ([[*r[:-1][:1024], r[-1]] for r in a], b),
@@ -444,7 +439,7 @@ def test_a_program_for_two_classes_is_told_how_to_climb():
     report = verify_predictions(
         predict, LogisticRegression(), **report["advice"]["options"]
     )
-    assert (report["agree"], len(report["passed_stages"])) == (True, 7)
+    assert (report["agree"], len(report["passed_stages"])) == (True, 9)
 
 
 @slow
@@ -453,7 +448,7 @@ def test_all_stages_lists_each_that_fails():
     report = verify_predictions(program, NaiveBayes(), all_stages=True)
     assert (report["stage"], report["failed_stages"]) == (
         "training-gaps",
-        ["training-gaps", "values"],
+        ["training-gaps", "values", "lifelike"],
     )
     assert report["passed_stages"][-2:] == ["test-gaps", "size"]
 

@@ -1,6 +1,7 @@
-"""What R writes. The adapters of docs/libraries.md are run by that page's own commands."""
+"""What R and Weka write. The adapters of docs/libraries.md are run by its own commands."""
 
 import subprocess
+from random import Random
 
 import pytest
 from verify.ports import sample
@@ -47,3 +48,57 @@ def test_glms_coefficients_against_its_own_references(files, write, check):
     )
     report = check(paths, text, "--model", "lr")
     assert (report["agree"], "coefficients" in report["largest_errors"]) == (True, True)
+
+
+@pytest.fixture
+def measured(files):
+    """Three classes and two measurements. The test file keeps its class, for Weka."""
+    chance = Random(0)
+    rows = [
+        [f"{chance.gauss(t, 0.7):.3f}", f"{chance.gauss(-t, 1):.3f}", "abc"[t]]
+        for t in [0, 1, 2, 1] * 40
+    ]
+    return files(rows[:140], rows[140:])
+
+
+E1071 = """
+tables <- lapply(commandArgs(TRUE), read.csv, stringsAsFactors = TRUE)
+model <- e1071::naiveBayes(class ~ ., tables[[1]], laplace = 1)
+write.csv(predict(model, tables[[2]], type = "raw"), row.names = FALSE)
+"""
+
+
+def test_e1071_differs_on_measurements(measured, write, check):
+    command = "Rscript", write(E1071, "e1071.R"), *measured
+    text = subprocess.check_output(command, text=True)
+    report = check(measured, text, "--model", "nb", "--class-prior", "frequency")
+    assert report["agree"] is False
+
+
+WEKA = """
+import weka.core.Instances;
+import weka.core.converters.ConverterUtils.DataSource;
+
+public class Measured {
+  public static void main(String[] given) throws Exception {
+    Instances train = DataSource.read(given[0]), test = DataSource.read(given[1]);
+    train.setClassIndex(2);
+    test.setClassIndex(2);
+    var model = new weka.classifiers.bayes.NaiveBayes();
+    model.setUseSupervisedDiscretization(Boolean.parseBoolean(given[2]));
+    model.buildClassifier(train);
+    System.out.println("a,b,c");
+    for (int i = 0; i < test.numInstances(); i++) {
+      double[] p = model.distributionForInstance(test.instance(i));
+      System.out.println(p[0] + "," + p[1] + "," + p[2]);
+    }
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("cuts", [False, True])
+def test_weka_agrees_on_measurements_only_if_it_cuts_them(measured, write, check, cuts):
+    java = "java", "-cp", "/usr/share/java/weka.jar", write(WEKA, "Measured.java")
+    text = subprocess.check_output([*java, *measured, str(cuts)], text=True)
+    assert check(measured, text, "--model", "nb")["agree"] is cuts

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import oracle
 import pytest
+from verify import in_logs, mistakes
 
 from manb_ref import InputError
 from manb_ref.verify import verify_answers
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-WAYS = json.loads((ROOT / "manb_ref/verify/wrong_answers.json").read_text())
 RIGHT = vars(oracle).copy()
 
 
@@ -74,22 +74,55 @@ def test_a_mistake_is_named_only_if_it_gives_every_answer(
     assert report["failures"][0]["first_divergence"]["step"] == step
 
 
-def test_each_stored_wrong_answer_fails_its_case_and_is_named(cases):
-    by_id = {case["id"]: case for case in cases}
-    finals = {"lnadd": "ln_add", "manb": "ln_eq1", "test": "ln_p", "search": "boundary"}
-    finals |= {"normi": "nor_mi", "partition": "lr_part", "irls": "coefficients"}
-    finals |= {"eq04": "ln_eq04", "lnfact": "lnfact"}
-    for way in WAYS:
+def test_a_right_program_in_floats_passes():
+    assert verify_answers(in_logs.answer, groups=["logs", "manb"])["passed"] == 24
 
-        def answer(case, wrong=way["answers"]):
-            key = finals[case["task"]]
-            final = wrong.get(case["id"], by_id[case["id"]]["expected"][0][key])
-            return None if final is None else {key: final}
 
-        groups = {case["group"] for case in cases if case["task"] in way["tasks"]}
-        report = verify_answers(answer, groups=[*groups, "logs"])
-        assert {one["id"] for one in report["failures"]} == set(way["answers"])
-        assert way["id"] in [one["id"] for one in report["suspects"]]
+@pytest.mark.slow
+def test_the_shipped_mistakes_are_what_their_programs_give(cases):
+    ways = mistakes.derived()
+    shipped = json.loads((mistakes.FOLDER / "wrong_answers.json").read_text())
+    described = json.loads((mistakes.FOLDER / "mistakes.json").read_text())
+    assert mistakes.close(shipped, ways, 1e-11)
+    assert described.keys() == {way["id"] for way in ways}
+    for case in cases:
+        assert case["exposes"] == mistakes.exposed(case, ways)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("mistake", "program"), mistakes.WAYS, ids=[id for id, _ in mistakes.WAYS]
+)
+def test_a_program_with_each_mistake_is_named(cases, mistake, program):
+    def answer(case):
+        return (program if case["task"] in program.tasks else oracle).answer(case)
+
+    groups = {case["group"] for case in cases if case["task"] in program.tasks}
+    report = verify_answers(answer, groups=sorted(groups | {"logs"}))
+    assert mistake in [one["id"] for one in report["suspects"]]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@pytest.mark.parametrize(
+    ("right", "wrong", "mistake"),
+    [
+        (
+            "x + Math.log1p(Math.exp(y - x))",
+            "Math.log(Math.exp(x) + Math.exp(y))",
+            "lnadd-naive",
+        ),
+        ("rows.length + Math.max(...r)", "999", "lnfact-limit"),
+    ],
+)
+def test_a_mistake_is_named_in_a_program_that_it_was_not_derived_from(
+    run, write, right, wrong, mistake
+):
+    source = (ROOT / "docs/examples/manb.js").read_text().replace(right, wrong)
+    program = "node", write(source, "mine.js")
+    assert (
+        f"  {mistake}: " in run("verify", "--groups", "logs,manb", "--", *program).out
+    )
 
 
 def test_either_pick_at_line_14_passes(monkeypatch):
@@ -131,6 +164,24 @@ def test_one_case_is_shown_whole_and_a_hang_is_reported(run):
     assert "no answer within 0.2 s" in verify(
         "import time; time.sleep(60)", "--timeout", 0.2
     )
+
+
+def test_a_program_that_answers_no_case_is_told_what_it_was_given(run, write):
+    def verify(*how):
+        result = run("verify", "--groups", "irls", *how)
+        assert result.status == 1
+        return result.out
+
+    python = "--", sys.executable, "-I", "-S"
+    out = verify(*python, ROOT / "docs/examples/port.py")
+    assert "cases on standard input, and answered none" in out
+    assert ("IndexError" in out, "{train} {test}" in out) == (True, True)
+    assert "FAIL" not in out
+    stored = "--answers", write('{"irls-ridge": 1, "irls-two-classes": {}}')
+    once = "print('{}' if 'irls-ridge' in input() else '')"
+    for how in [stored, (*python, "-c", once)]:
+        out = verify(*how)
+        assert ("FAIL irls-two-classes" in out, "{train}" in out) == (True, False)
 
 
 def test_an_export_replaces_only_an_earlier_one(run, tmp_path, cases):

@@ -5,6 +5,7 @@ import weka.classifiers.bayes.NaiveBayes;
 import weka.core.*;
 
 public class WekaNB {
+  @SuppressWarnings("unchecked")  // Weka 3.6 has no generics
   public static void main(String[] paths) throws Exception {
     List<String[]> train = read(paths[0]), test = read(paths[1]);
     FastVector columns = new FastVector();

@@ -1,7 +1,7 @@
 """The domains of the equations' arguments. No formula is here.
 
 Outside its domain a formula may still give a plausible number. So the package exports
-each one through `checked`, and only a caller from outside pays for the check.
+each one through `guarded`, and only a caller from outside pays for the check.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sized
@@ -17,7 +17,7 @@ Domain = Callable[[str, Any], None]  # of one argument, given its name and its v
 Rule = Callable[[Mapping[str, Any]], None]  # on all the arguments, by name
 
 
-def checked(
+def guarded(
     function: Callable[P, T], *rules: Rule, **domains: Domain
 ) -> Callable[P, T]:
     """The function, but for a ValueError that names an argument outside its domain.
@@ -27,7 +27,7 @@ def checked(
     parameters, domains = signature(function), DOMAINS | domains
 
     @wraps(function)
-    def door(*args: P.args, **kwargs: P.kwargs) -> T:
+    def guard(*args: P.args, **kwargs: P.kwargs) -> T:
         call = parameters.bind(*args, **kwargs)
         call.apply_defaults()
         for name, value in call.arguments.items():
@@ -39,8 +39,14 @@ def checked(
             rule(call.arguments)
         return function(*call.args, **call.kwargs)
 
-    door.__module__ = function.__module__.rpartition(".")[0]  # where pickle finds it
-    return door
+    guard.__module__ = function.__module__.rpartition(".")[0]  # where pickle finds it
+    return guard
+
+
+def formulas(names: Mapping[str, Any]) -> list[str]:
+    """A package's public names: its functions and records, but for those of its domains."""
+    found = (name for name, one in names.items() if callable(one) and name[0] != "_")
+    return sorted(x for x in found if not names[x].__module__.endswith("domains"))
 
 
 def within(low: float, high: float) -> Domain:
@@ -62,6 +68,7 @@ def each(domain: Domain) -> Domain:
 
 
 probability, not_negative, a_count = within(0, 1), within(0, inf), within(0, 1e300)
+sizes, chances = each(within(1, inf)), each(probability)
 
 
 def logarithm(name: str, value: float) -> None:
@@ -89,7 +96,7 @@ DOMAINS: dict[str, Domain] = {
     **dict.fromkeys(["dependent", "independent", "m"], not_negative),
     **dict.fromkeys(["likelihoods", "priors", "factors"], each(not_negative)),
     "ln_priors": lambda name, values: logarithm(name, min(values)),
-    "arc_priors": each(probability),
+    "arc_priors": chances,
     "counts": partial(rows_of_counts, least=1),
     "class_counts": lambda name, counts: rows_of_counts(name, [counts], 1),
     "smoothing": within(1e-300, 1e300),
@@ -125,8 +132,9 @@ def problem(given: Mapping[str, Any]) -> None:
                     _code(name, k, r_i)
 
 
-def small_problem(given: Mapping[str, Any]) -> None:
+def small(given: Mapping[str, Any]) -> None:
     """One `query`, and few enough predictors to visit all their structures."""
+    same_length("priors", "r")(given)
     if len(given["r"]) > 12:
         raise ValueError("the enumeration's limit is 12 predictors")
     problem({**given, "queries": [given["query"]]})

@@ -9,22 +9,19 @@ from typing import Any, cast
 from ..messages import collecting, quoted
 from ..models.fit import winner
 from ..models.hybrid import HybridFit
-from ..models.manb import EXPECTED_ARCS, ManbFit
-from ..models.settings import ManbSettings
-from .align import aligned, by_column, order_of
-from .compare import Comparison, Leaf, Values, as_float, comparison, leaves
+from ..models.manb import ManbFit
+from .align import as_object, matched_by_name, order_of
+from .answers import RANKED, Answers
+from .compare import PREDICTIONS, Comparison, Leaf, Values, as_float, comparison, leaves
 from .problems import Problem, in_order, plain_settings, with_options
-from .theirs import RANKED, Theirs
 from .tolerance import Allowance, allowance
 from .trace import traced
-
-FINAL = ("probabilities", "ln_eq1", "ln_eq04")
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     problem: Problem
-    theirs: Theirs
+    theirs: Answers
     tolerance: float | None  # as the user gave it
     allowed: Allowance
     ours: Values
@@ -45,25 +42,26 @@ class Trial:
     def received(self) -> list[list[Any]]:
         """Their probabilities by row and class; None where they gave none."""
         table: Any = [[None] * len(row) for row in self.ours["probabilities"]]
-        for leaf in (x for x in self.leaves() if x.path[0] in FINAL):
+        for leaf in (x for x in self.leaves() if x.path[0] in PREDICTIONS):
             (key, k, t), p = leaf.path, as_float(leaf.received)
-            table[int(k)][int(t)] = p if key == FINAL[0] else math.exp(min(p, 700))
+            table[int(k)][int(t)] = math.exp(min(p, 700)) if "ln_" in key else p
         return list(table)
 
     def moved(self, rows: Sequence[int], classes: Sequence[int]) -> "Trial":
         """With our probabilities in another order."""
-        ours = {x: [[self.ours[x][k][t] for t in classes] for k in rows] for x in FINAL}
+        old = self.ours
+        ours = {x: [[old[x][k][t] for t in classes] for k in rows] for x in PREDICTIONS}
         return replace(self, ours=self.ours | ours)
 
 
-def judged(problem: Problem, theirs: Theirs, tolerance: float | None) -> Trial:
+def judged(problem: Problem, theirs: Answers, tolerance: float | None) -> Trial:
     """Against our answer, or else against another that is as right."""
     trial = tried(problem, theirs, tolerance)
     with collecting():
         return trial if trial.agrees else next(_as_right(trial), trial)
 
 
-def tried(problem: Problem, theirs: Theirs, tolerance: float | None) -> Trial:
+def tried(problem: Problem, theirs: Answers, tolerance: float | None) -> Trial:
     fit, values = problem.fit, dict(theirs.values)
     allowed = allowance(fit, theirs.printing, tolerance)
     ours: Values = {"classes": list(fit.schema.classes)}
@@ -73,7 +71,7 @@ def tried(problem: Problem, theirs: Theirs, tolerance: float | None) -> Trial:
         if isinstance(fit, HybridFit) and fit.logistic.separation:
             for key in ("coefficients", "deviance", "lr_log_odds"):
                 values.pop(key, None)
-        values = aligned(ours, values, theirs.source)
+        values = matched_by_name(ours, values, theirs.source)
     elif theirs.kind == "ranking":
         lines = cast(ManbFit, fit).ranking()
         ours |= {key: {x.predictor: getattr(x, key) for x in lines} for key in RANKED}
@@ -103,13 +101,13 @@ def _as_right(trial: Trial) -> Iterator[Trial]:
             yield replace(again, caveat=caveat)
     if isinstance(fit, HybridFit) and fit.logistic.pseudo_counts:
         again = tried(with_options(problem, ridge=0), theirs, trial.tolerance)
-        if again.agrees and again.found.largest.keys() & FINAL:
+        if again.agrees and again.found.largest.keys() & PREDICTIONS:
             caveat = "this is the paper's separated fit, so no coefficient is compared"
             yield replace(again, caveat=caveat)
     if isinstance(fit, HybridFit) and 14 in (move.line for move in fit.parts.moves):
         again = tried(_other_pick(problem, fit), theirs, trial.tolerance)
         if again.agrees:
-            caveat = "line 14 of Algorithm 1 made its other pick, as it may"
+            caveat = "some numbers are those of the other pick that line 14 allows"
             yield replace(again, caveat=caveat)
 
 
@@ -128,7 +126,7 @@ def _in_their_order(problem: Problem, theirs: Values) -> Problem:
     if not isinstance(problem.fit, HybridFit):
         return problem
     schema = problem.fit.schema
-    listed, levels = by_column(theirs.get("levels"), schema.names), {}
+    listed, levels = as_object(theirs.get("levels"), schema.names), {}
     for name, own in problem.levels.items():
         order = order_of(listed.get(name), own + ["MISSING"] * schema.missing_level)
         if (order := [level for level in order if level in own]) != own:
@@ -140,10 +138,8 @@ def _in_their_order(problem: Problem, theirs: Values) -> Problem:
     return in_order(problem, classes, levels=declared | levels or None)
 
 
-def _ranking(
-    odds: dict[str, float], theirs: list[str], allowed: Allowance
-) -> list[str]:
-    """Ties may come in any order, and predictors that say nothing last or by their odds."""
+def _ranking(odds: Values, theirs: list[str], allowed: Allowance) -> list[str]:
+    """Ties may come in any order, and those that `rank` puts last also by their odds."""
 
     def tied(a: str, b: str) -> bool:
         return math.isclose(odds[a], odds.get(b, math.nan), abs_tol=allowed.arithmetic)
@@ -153,50 +149,3 @@ def _ranking(
         if ours == theirs:
             break
     return ours
-
-
-def arc_prior_seen(trials: Sequence[Trial]) -> str | None:
-    """Which arc prior an agreement shows, where 1/2 and the default differ."""
-    trial = max(trials, key=lambda trial: len(trial.problem.fit.selected))
-    settings, n = trial.problem.fit.settings, len(trial.problem.fit.selected)
-    shown = trial.found.largest.keys() & {*FINAL, "ln_eq4"}
-    if not isinstance(settings, ManbSettings) or n <= 2 * EXPECTED_ARCS or not shown:
-        return None
-    prior = (settings.arc_prior or {}).get(None, "min(1/2, 20/n), the default")
-    return f"{prior}, on {n:,} predictors"
-
-
-def not_seen(trials: Sequence[Trial]) -> list[str]:
-    """What an agreement could not show, because no table that was tried has it."""
-    shown = list(map(_shown, trials))
-    return [what for what in shown[0] if not any(one.get(what) for one in shown)]
-
-
-def _shown(trial: Trial) -> dict[str, bool]:
-    """Each thing that matters to this model, and whether the trial has it."""
-    fit, data, queries = trial.problem.fit, trial.problem.data, trial.problem.queries
-    schema, predicts = fit.schema, bool(trial.found.largest.keys() & FINAL)
-    r = {i: len(schema.codings[i].levels) for i in fit.selected}
-    beyond = (i for i in r if predicts and max(queries.codes[i]) >= r[i])
-    cells = ((i, k) for i in beyond for k in range(len(queries)))
-    unusable = {queries.text(i, k) for i, k in cells if queries.codes[i][k] >= r[i]}
-    shown = {
-        "gaps in training": any(None in data.columns[i].values for i in r),
-        "gaps in a test row": None in unusable,
-        "values unseen in training": any(unusable),
-        "classes of unequal size": len(set(schema.class_counts)) > 1,
-        "three or more classes": len(schema.classes) > 2,
-        "numeric columns": any(schema.codings[i].cuts is not None for i in r),
-        "any prediction": predicts,
-    }
-    if isinstance(fit, ManbFit) and fit.settings.name == "manb":
-        swap = "a swap of the arc prior and its complement, which a prior of 1/2 hides"
-        shown[swap] = any(2 * prior != 1 for prior in fit.arc_priors.values())
-    if isinstance(fit, HybridFit):
-        shown["a ridge"] = bool(fit.settings.ridge)
-        shown["redundant columns"] = bool(fit.logistic.redundant)
-        shown["separated classes"] = fit.logistic.separated
-        shown["a feature in the LR part"] = bool(fit.parts.lr)
-    if fit.settings.name == "hybrid":
-        shown["the search for a boundary"] = bool(trial.problem.searches)
-    return shown

@@ -1,16 +1,19 @@
 """The ladder's tables: which of them a model is given, and the same as test vectors.
 
-`ladder.json` has the stages and the rungs. Each rung is built so that one more part of
-the algorithm matters. Its training rows are stored with their counts.
+`ladder.json` has the stages and their tables, as tests/verify/make_ladder.py writes them.
+Training rows are stored with their counts.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, cycle, islice
 from random import Random
 from typing import Any
 
+from ..hybrid.boundary import GAUSSIAN
 from ..messages import InputError
 from ..models.fit import Fit, winner
 from ..models.manb import ManbFit
@@ -19,28 +22,40 @@ from ..options import checked, choice, flag, listed, switch
 from ..text import as_csv
 from .causes import BAYES
 from .compare import shipped
-from .problems import Problem, Tables, has_one_answer, posed
+from .problems import Problem, Tables, has_a_tie, lacks_one_maximum, posed
+from .seen import PROOFS
 
 STAGES: dict[str, str] = shipped("ladder.json")["stages"]  # and what each exercises
 OF_OWN_DATA = ["target", "id", "ignore", "numeric", "categorical", "levels", "lr_part"]
 OF_OWN_DATA += ["arc_priors", "na", "ignore_case", "allow_absent"]
-MAX_VECTOR = 2_500  # cells
+MAX_VECTOR = 4_000  # cells
 
 
 @dataclass(frozen=True, eq=False)
-class Rung:
+class LadderTable:
     stage: str
     name: str
     about: str
     models: list[str]
     train: dict[str, int]
     test: list[str]
+    needs: Sequence[str] = ()  # what it must have to test what it says
+    refutes: bool = False  # whether it tells apart causes that earlier tables do not
     optional: bool = False  # whether a program may give no answer
-    unless: Collection[str] = ()  # stages that it leans on; or search, or ridge
+    unless: Collection[str] = ()  # stages it leans on; or search, ridge, usual tests
 
     @property
     def classes(self) -> int:
         return len({line.rpartition(",")[2] for line in self.train})
+
+    @property
+    def has_fractions_throughout(self) -> bool:
+        """Whether every predictor has a number with a fraction."""
+        *columns, _ = zip(*(line.split(",") for line in self.train))
+        return all(re.search(r"\d\.\d", " ".join(cells)) for cells in columns)
+
+    def lacks(self, problem: Problem) -> list[str]:
+        return [what for what in self.needs if not PROOFS[what](problem)]
 
     def tables(self) -> Tables:
         """With the training rows in no special order."""
@@ -52,17 +67,19 @@ class Rung:
 
 
 @dataclass(frozen=True)
-class Course:
+class Ladder:
     """The tables that a program is given, and the options under which we solve them."""
 
-    rungs: list[Rung]
+    tables: list[LadderTable]
     settings: Settings
     skip: list[str]
+    two_classes: bool
 
-    def pose(self, rung: Rung) -> Problem | None:
+    def pose(self, table: LadderTable) -> Problem | None:
         """None if it has no unique answer under these options."""
-        problem = posed(self._balanced(rung.tables(), max), self.settings)
-        return problem if has_one_answer(problem.fit) else None
+        problem = posed(self._balanced(table.tables(), max), self.settings)
+        unsettled = lacks_one_maximum(problem.fit) and table.stage != "separation"
+        return None if unsettled or has_a_tie(problem.fit) else problem
 
     def pose_smaller(self, tables: Tables) -> Problem:
         return posed(self._balanced(tables, min), self.settings)
@@ -79,9 +96,19 @@ class Course:
         return Tables([header, *chain(*turns)], tables.test)
 
 
-def course_of(
+@cache
+def _every_table() -> list[LadderTable]:
+    return [LadderTable(**entry) for entry in shipped("ladder.json")["tables"]]
+
+
+def needs_numbers(settings: Settings) -> bool:
+    """Whether --tests names a Gaussian one. The early stages then have no table."""
+    return any(test in GAUSSIAN for test in settings.tests or ())
+
+
+def ladder_for(
     model: Settings, two_classes: Any = False, skip_stage: Any = ()
-) -> Course:
+) -> Ladder:
     settings, two = checked(model), switch("--two-classes", two_classes)
     if own := about_own_data(vars(settings)):
         raise InputError(
@@ -92,10 +119,14 @@ def course_of(
     barred = {*skip, "search" if settings.select == "boundary" else "boundary"}
     if vars(settings).get("ridge"):  # which makes the order of the levels matter
         barred.add("ridge")
-    rungs = [Rung(**entry) for entry in shipped("ladder.json")["rungs"]]
-    rungs = [x for x in rungs if settings.name in x.models]
-    rungs = [x for x in rungs if not barred & {x.stage, *x.unless}]
-    return Course([x for x in rungs if x.classes == 2 or not two], settings, skip)
+    tables = [x for x in _every_table() if settings.name in x.models]
+    if needs_numbers(settings):
+        tables = [x for x in tables if x.has_fractions_throughout]
+    else:
+        barred.add("usual tests")
+    tables = [x for x in tables if not barred & {x.stage, *x.unless}]
+    tables = [x for x in tables if x.classes == 2 or not two]
+    return Ladder(tables, settings, skip, two)
 
 
 def about_own_data(options: dict[str, Any]) -> list[str]:
@@ -105,12 +136,12 @@ def about_own_data(options: dict[str, Any]) -> list[str]:
     return given + [key for key in mappings if options[key].keys() - {None}]
 
 
-def vectors(course: Course) -> dict[str, str]:
+def vectors(ladder: Ladder) -> dict[str, str]:
     """Texts by path. A stage's folder has its first table, and a folder for each other."""
     files: dict[str, str] = {}
-    for rung in course.rungs:
-        cells = sum(len(rows) * len(rows[0]) for rows in rung.tables())
-        if cells > MAX_VECTOR or not (problem := course.pose(rung)):
+    for table in ladder.tables:
+        cells = sum(len(rows) * len(rows[0]) for rows in table.tables())
+        if cells > MAX_VECTOR or not (problem := ladder.pose(table)):
             continue
         classes = problem.fit.schema.classes
         rows = enumerate(problem.probabilities(), 1)
@@ -119,12 +150,14 @@ def vectors(course: Course) -> dict[str, str]:
         texts = problem.tables.files() | {
             "expected.csv": "".join(as_csv([header, *expected])),
             "options.txt": "".join(_options(problem.fit)),
-            "about.txt": f"{rung.about}\n",
+            "about.txt": f"{table.about}\n",
         }
-        folder = rung.stage
+        folder = table.stage
         if f"{folder}/train.csv" in files:
-            folder += f"/{rung.name}"
+            folder += f"/{table.name}"
         files |= {f"{folder}/{name}": text for name, text in texts.items()}
+    if not files:
+        raise InputError("--skip-stage leaves no table to write")
     return files
 
 

@@ -1,19 +1,11 @@
-"""The domains of the hybrid's arguments, for `manb.door.checked`. No formula is here."""
+"""The domains of the hybrid's arguments, as `manb.domains` has MANB's. No formula is here."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf, sqrt
 from typing import Any
 
-from ..manb.door import (
-    Domain,
-    Rule,
-    each,
-    matrix,
-    not_negative,
-    rows_of_counts,
-    same_length,
-    within,
-)
+from ..manb import domains as of_manb
+from ..manb.domains import Domain, P, Rule, T, each, matrix, not_negative, within
 
 Given = Mapping[str, Any]
 any_number = within(-inf, inf)
@@ -44,6 +36,19 @@ def covariance(name: str, rows: Any) -> None:
             raise ValueError(f"{name} must hold no correlation outside -1 to 1")
 
 
+DOMAINS = {
+    **dict.fromkeys(["prior_odds", "n", "z", "df"], not_negative),
+    **dict.fromkeys(["cells", "N_xz"], table),
+    **dict.fromkeys(["R", "C", "L", "d"], within(1, inf)),
+    **{"ratios": each(not_negative), "rho": correlation, "covariance": covariance},
+    **{"alpha": alpha, "threshold": share, "ridge": ridge},
+}
+
+
+def guarded(formula: Callable[P, T], *rules: Rule, **own: Domain) -> Callable[P, T]:
+    return of_manb.guarded(formula, *rules, **DOMAINS | own)
+
+
 def returning(name: str, domain: Domain) -> Rule:
     """For an argument that is a function: it is replaced by one that checks its result."""
 
@@ -70,12 +75,12 @@ def a_slope_for_each(name: str) -> Rule:
 
 
 def factors_by_class(given: Given) -> None:
-    same_length("ln_factors", "scores")(given)
+    of_manb.same_length("ln_factors", "scores")(given)
     matrix("ln_factors", given["ln_factors"])
 
 
 def cases(given: Given) -> None:
-    rows_of_counts("Y", Y := given["Y"], 1)
+    of_manb.rows_of_counts("Y", Y := given["Y"], 1)
     if not any(map(any, Y)) or (len(Y[0]) == 1 and not all(map(any, Y))):
         raise ValueError("Y must hold each row's count in each class, not its label")
 
@@ -86,12 +91,14 @@ def regression(given: Given) -> None:
     matrix("X", X)
     each(within(-1e308, 1e308))("X", list(map(sum, X)))
     cases(given)
-    same_length("Y", "X")(given)
+    of_manb.same_length("Y", "X")(given)
     if given["ridge"] is None and not all(map(any, zip(*Y))):
         raise ValueError("Y must have a case of every class, unless ridge is a number")
 
 
 def a_start(given: Given) -> None:
+    if given["ridge"] is None:
+        raise ValueError("ridge must be a number")
     if len(given["beta"]) != len(given["Y"][0]) - 1:
         raise ValueError("beta must have a row for each class but the first")
     for row in given["beta"]:

@@ -1,4 +1,4 @@
-"""The door for another program's output: one layout for each kind, or a stop."""
+"""Reading another program's answers: one layout for each kind, or a stop."""
 
 import io
 import os
@@ -11,8 +11,8 @@ from typing import Any
 
 from ..data.objects import as_table
 from ..data.reader import parse
-from ..data.table import Table
-from ..data.text import Text, open_text
+from ..data.table import Heading, Table
+from ..data.text import open_text
 from ..messages import InputError, plural, quote, quoted, some
 from ..models.manb import ManbFit
 from ..text import defused
@@ -26,7 +26,7 @@ Columns = dict[str, Sequence[str]]
 
 
 @dataclass(frozen=True, eq=False)
-class Theirs:
+class Answers:
     source: str
     kind: str  # probabilities, ranking or trace
     values: Values  # under the keys of a trace
@@ -41,22 +41,18 @@ class Misfit(Exception):
 
 
 def text_in(path: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text and its source. It may be UTF-8, whatever the data's `encoding` is."""
-    with open_text(path) as file:
-        text, source = "".join(line for _, line in file.lines), file.source
-    if encoding and re.search("[\udc80-\udcff]", text):
-        with suppress(LookupError, UnicodeError):
-            text = text.encode(errors="surrogateescape").decode(encoding)
-    return text, source
+    """The text and its source."""
+    with open_text(path, encoding) as (source, lines):
+        return "".join(line for _, line in lines), source
 
 
-def read_theirs(given: Any, problem: Problem, encoding: str | None) -> Theirs:
+def read_theirs(given: Any, problem: Problem, encoding: str | None) -> Answers:
     if isinstance(given, str | os.PathLike):
         return read(*text_in(os.fspath(given), encoding), problem)
     return read(given, "theirs", problem)
 
 
-def read(given: Any, source: str, problem: Problem) -> Theirs:
+def read(given: Any, source: str, problem: Problem) -> Answers:
     """From CSV or JSON as text; or from rows, an array, a frame or a dict."""
     try:
         if isinstance(given, str) and not re.match(r"\s*(\{|\[\s*[\[{\]])", given):
@@ -78,10 +74,11 @@ def read(given: Any, source: str, problem: Problem) -> Theirs:
         ) from None
 
 
-def _from_csv(text: str, source: str, problem: Problem) -> Theirs:
+def _from_csv(text: str, source: str, problem: Problem) -> Answers:
     def columns(header: bool) -> Columns:
         lines = io.StringIO(text.removeprefix("# "), None)  # as NumPy heads a file
-        return _columns(parse(Text(source, enumerate(lines, 1)), header=header))
+        numbered, unknown = enumerate(lines, 1), Heading((), source, named=False)
+        return _columns(parse(numbered, unknown, header, titles=True, training=None))
 
     # A class may be named like a probability, so the count of rows tells the heading.
     with suppress(InputError):
@@ -98,7 +95,7 @@ def _from_csv(text: str, source: str, problem: Problem) -> Theirs:
     return _from_columns(headed, source, problem)
 
 
-def _from_json(values: Any, source: str, problem: Problem) -> Theirs:
+def _from_json(values: Any, source: str, problem: Problem) -> Answers:
     if isinstance(values, dict):
         if (format := unboxed(values.get("format", FORMAT))) != FORMAT:
             raise InputError(f"{source}: the format {quote(format)} is not {FORMAT}")
@@ -106,7 +103,7 @@ def _from_json(values: Any, source: str, problem: Problem) -> Theirs:
         order = "classes and levels in the order that it lists, else sorted"
         printing = printing_of({(key,): numbers_in(values[key]) for key in keys})
         reading = [f"a trace, with {quoted(keys, 30)}", order]
-        return Theirs(source, "trace", values, reading, printing)
+        return Answers(source, "trace", values, reading, printing)
     if isinstance(values, list) and all(isinstance(row, list) for row in values):
         return _unheaded([list(map(str, row)) for row in values], source, problem)
     if isinstance(values, list) and all(isinstance(row, dict) for row in values):
@@ -116,7 +113,7 @@ def _from_json(values: Any, source: str, problem: Problem) -> Theirs:
     raise Misfit("it has no row of probabilities for each test row")
 
 
-def _unheaded(rows: Sequence[Sequence[str]], source: str, problem: Problem) -> Theirs:
+def _unheaded(rows: Sequence[Sequence[str]], source: str, problem: Problem) -> Answers:
     classes = problem.fit.schema.classes
     if any(len(row) != len(classes) for row in rows):
         raise Misfit(f"with no heading, each row needs {len(classes)} probabilities")
@@ -126,7 +123,7 @@ def _unheaded(rows: Sequence[Sequence[str]], source: str, problem: Problem) -> T
     return replace(theirs, reading=reading + theirs.reading[1:], headed=False)
 
 
-def _from_columns(columns: Columns, source: str, problem: Problem) -> Theirs:
+def _from_columns(columns: Columns, source: str, problem: Problem) -> Answers:
     classes, n = problem.fit.schema.classes, len(problem.queries)
     logs = "ln_eq1" if isinstance(problem.fit, ManbFit) else "ln_eq04"
     places = {f"P({x})": ("probabilities", t) for t, x in enumerate(classes)}
@@ -168,10 +165,10 @@ def _from_columns(columns: Columns, source: str, problem: Problem) -> Theirs:
         values["predicted"] = [classes.index(rest["predicted"][k]) for k in rows]
     printing = printing_of({(x, str(t)): numbers_in(cells[x, t]) for x, t in cells})
     reading = [f"the columns {quoted([*used, *rest.keys() & {'predicted'}])}", how]
-    return Theirs(source, "probabilities", values, reading, printing)
+    return Answers(source, "probabilities", values, reading, printing)
 
 
-def _ranking(columns: Columns, source: str, problem: Problem) -> Theirs:
+def _ranking(columns: Columns, source: str, problem: Problem) -> Answers:
     names, known = list(columns["predictor"]), list(problem.fit.schema.names)
     keys = [key for key in RANKED if key in columns]
     if problem.fit.settings.name != "manb":
@@ -191,7 +188,7 @@ def _ranking(columns: Columns, source: str, problem: Problem) -> Theirs:
     elif not keys or names != known:  # values in the table's order claim no ranking
         values["ranking"] = names
     reading = [f"a ranking, with {quoted(['predictor', *keys])}"]
-    return Theirs(source, "ranking", values, reading, printing)
+    return Answers(source, "ranking", values, reading, printing)
 
 
 def _columns(table: Table) -> Columns:

@@ -17,11 +17,10 @@ from ..models.fit import Fit
 from ..models.hybrid import HybridFit
 from ..models.manb import ManbFit
 from ..text import aligned
-from .explain import explained, level_of
+from ..verify.explain import explained, level_of
 
 Step = tuple[str, str, str, Fraction]  # equation, quantity, working, result
 _SMALL = 30  # training rows
-_WIDTH = 88  # past which a result goes on a line of its own
 
 
 def explanation_lines(fit: Fit, queries: Queries, row: int, top: int) -> list[str]:
@@ -180,10 +179,7 @@ def _set_out(steps: Sequence[Step]) -> list[str]:
             continue
         if equation in ("Eq. 1", "Eq. 4") and "/" in result:
             result += f" ≈ {float(value):.4g}"
-        if len(line := f"{left} {working} = {result}") <= _WIDTH:
-            lines.append(line)
-        else:
-            lines += [f"{left} {working}", f"{'=':>{len(left)}} {result}"]
+        lines.append(f"{left} {working} = {result}")
     return lines
 
 

@@ -1,0 +1,7 @@
+library(bnclassify)
+paths <- commandArgs(TRUE)
+train <- read.csv(paths[1], colClasses = "factor", na.strings = "?")
+test <- read.csv(paths[2], colClasses = "character", na.strings = "?")
+test[] <- Map(factor, test, lapply(train[names(test)], levels))
+model <- lp(nb("class", train), train, smooth = 1, manb_prior = 0.3)
+write.csv(predict(model, test, prob = TRUE), row.names = FALSE)
