@@ -33,16 +33,16 @@ def groups_of(table: Table, data: Dataset, na: Sequence[str]) -> Ids | None:
     whole = [j for j in found if all(_within(x, found[j]) for x in found.values())]
     people = [j for j in found if names_a_person(names[j])]
     chosen = [given] if given in found else whole[:1] or people
-    if len(chosen) == 1:
-        return Ids(names[chosen[0]], found[chosen[0]])
-    if found and given is None:
+    groups = Ids(names[chosen[0]], found[chosen[0]]) if len(chosen) == 1 else None
+    if found and not groups and given is None:
         raise InputError(
             f"{table.source}: the identifiers {quoted(names[j] for j in found)} repeat, "
             "and group the rows differently; name the person's with --id, or the row's "
             "own if no rows need stay together"
         )
-    _refuse_unnamed_identifier(data)
-    return None
+    if given not in found:
+        _refuse_unnamed_identifier(data, groups)
+    return groups
 
 
 def refuse_repeating_index(X: Any) -> None:
@@ -55,8 +55,8 @@ def refuse_repeating_index(X: Any) -> None:
             )
 
 
-def _refuse_unnamed_identifier(data: Dataset) -> None:
-    """Many values, of which each has one class, may be people under any name."""
+def _refuse_unnamed_identifier(data: Dataset, groups: Ids | None) -> None:
+    """Many values, of which each has one class, may be people whom the groups part."""
     schema = data.schema
     for name, coding, column in zip(schema.names, schema.codings, data.columns):
         if len(column.values) <= FEW or coding.reading.declared.kind != "detect":
@@ -65,6 +65,8 @@ def _refuse_unnamed_identifier(data: Dataset) -> None:
         rows = Counter((value, t) for value, t in pairs if value is not None)
         one_class = FEW < len(rows) == len({value for value, _ in rows})
         if one_class and (coding.cuts is None or _are_labels(rows)):
+            if groups and _within(column.cells(), groups.values):
+                continue
             kind = "--categorical" if coding.cuts is None else "--numeric"
             raise InputError(
                 f"{schema.source}: each value of {quote(name)} has one class, as a "
@@ -93,5 +95,5 @@ def _keys(table: Table, j: int, rows: Sequence[int], na: Sequence[str]) -> list[
     return [names.get(k, f"\n{k}") for k in rows]
 
 
-def _within(inner: Sequence[str], outer: Sequence[str]) -> bool:
+def _within(inner: Sequence[Any], outer: Sequence[str]) -> bool:
     return len(set(zip(inner, outer))) == len(set(inner))

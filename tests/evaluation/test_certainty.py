@@ -200,6 +200,16 @@ def test_words_that_each_have_one_class_may_be_people_under_any_name():
     assert evaluate(rows, repeats=1, categorical="mouse")["grouped_by"] is None
 
 
+def test_an_identifier_excuses_only_the_people_whom_it_holds_together():
+    rows = [{"chick": k // 12, "x": k % 2, "class": k // 144} for k in range(288)]
+    visits = [{"visit_id": k % 12, **row} for k, row in enumerate(rows)]
+    with pytest.raises(InputError, match=r"--id chick .* --numeric chick"):
+        evaluate(visits, repeats=1)
+    assert evaluate(visits, repeats=1, id="chick")["grouped_by"] == "chick"
+    pens = [{"pen_id": row["chick"] % 12, **row} for row in rows]
+    assert evaluate(pens, repeats=1)["grouped_by"] == "pen_id"
+
+
 @pytest.mark.peers
 def test_a_frames_repeating_index_stops_and_both_cures_work():
     import pandas as pd
