@@ -13,7 +13,7 @@ import sys
 from bisect import bisect_left
 from collections import Counter
 from itertools import combinations
-from math import exp, fsum, lgamma, log, log2, prod, sqrt
+from math import exp, fsum, inf, lgamma, log, log2, prod, sqrt
 from operator import mul
 
 ALPHA, THRESHOLD, EQUAL = 0.05, 0.05, 1e-12
@@ -202,20 +202,19 @@ def ln_normalised(scores):
 
 
 def solve(H, g):
-    """H^-1 g by Cholesky's method, from H's lower triangle. None if H is singular."""
+    """H^-1 g by Cholesky's method, from H's lower triangle; and whether H has full rank."""
     L, u, delta = [], [], []
     for row, g_a in zip(H, g):
         new = []
         for h, earlier in zip(row, L):
             new.append((h - dot(new, earlier)) / earlier[-1])
         pivot = row[-1] - dot(new, new)
-        if pivot <= 1e-14 * row[-1]:
-            return None
-        L.append([*new, sqrt(pivot)])
-        u.append((g_a - dot(new, u)) / sqrt(pivot))
+        root = sqrt(pivot) if pivot > 1e-14 * row[-1] else inf  # then this part stays
+        L.append([*new, root])
+        u.append((g_a - dot(new, u)) / root)
     for a in reversed(range(len(g))):
         delta.insert(0, (u[a] - dot((row[a] for row in L[a + 1 :]), delta)) / L[a][a])
-    return delta
+    return delta, all(row[-1] < inf for row in L)
 
 
 def derivatives(Z, Y, ln_p):
@@ -245,12 +244,12 @@ def irls(Z, Y):
     beta, ln_p, ln_L = at([0.0] * len(Z) * (len(Y[0]) - 1))
     for _ in range(50):
         g, H = derivatives(Z, Y, ln_p)
-        if (delta := solve(H, g)) is None:
-            return None
+        delta, full_rank = solve(H, g)  # H can lose rank on the way to a maximum
         if dot(g, delta) < 1e-10:  # Newton's decrement: nothing is left to gain
             # Near a maximum the steps vanish. If classes are separated, they never do.
             reach = max(max(row) - min(row) for row in log_odds(delta, Z))
-            return [b + d for b, d in zip(beta, delta)] if reach < 0.1 else None
+            found = full_rank and reach < 0.1
+            return [b + d for b, d in zip(beta, delta)] if found else None
         for halvings in range(60):
             trial = at([b + d / 2**halvings for b, d in zip(beta, delta)])
             if trial[-1] >= ln_L * (1 + 1e-13):  # no worse, but for rounding

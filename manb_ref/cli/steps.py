@@ -19,7 +19,7 @@ MOST = 20  # lines of a table
 def stage_lines(problem: Problem, stage: str | None) -> Iterator[str]:
     """Each step's result; and its working, if the fault may be in it."""
     fit, names = problem.fit, problem.fit.schema.names
-    anywhere = stage in (None, "lifelike")
+    anywhere = stage in (None, "training-gaps", "size", "lifelike")
     cut = [i for i, x in enumerate(fit.schema.codings) if x.cuts is not None]
     for i in cut[:MOST] if problem.searches or fit.settings.name != "lr" else ():
         cuts = list(map(str, fit.schema.codings[i].cuts or ()))

@@ -30,7 +30,8 @@ def located(first: LadderTable, small: Run, runs: Runs, proven: bool) -> str | N
     columns = len(problem.fit.schema.names)
     if stage == "training-gaps" and not any("?" in x for x in problem.tables.train):
         proven = False  # it fails without them
-    if small.trial and not small.failure and (stage in STUDIES or not proven):
+    hard_search = stage in STUDIES or first.name == "strong"
+    if small.trial and not small.failure and (hard_search or not proven):
         # A lone feature may be idle for any reason, such as a cut that was not made.
         searched = problem.searches and columns > 1
         if searched and _some_subset_gives(small.trial, _with_boundary):

@@ -324,8 +324,9 @@ def cuts():
     )
     about = "whole numbers of one to three digits, with 0 and -1"
     yield table("discretisation/whole", about, HYBRID, rows)
-    rows = written("0.5,ant*25 1.5,ant*15 4.5,bee*2", "4.5 0.5 3.25 2.75")
-    yield table("discretisation/few", "a bin of two rows", HYBRID, rows)
+    rows = written("0.5,bee 1.5,ant*4 4.5,bee*30 5.5,ant*34 7.5,bee*3 8.5,ant",
+                   "4.5 0.5 3.25 2.75 8.5 7.5 5.5")
+    yield table("discretisation/few", "a bin of one row at each end", HYBRID, rows)
 
 
 def has_plain_cuts(pairs):
@@ -463,7 +464,7 @@ def gaps(models, rows, more=(), leans_on=()):
                 in_test, in_training, unless=["test-gaps"])
 
 
-def with_a_number(models, rows, i, **more):
+def with_a_number(models, rows, i, gappy, **more):
     """A program may refuse a gap among numbers, since the paper drops such rows."""
     (train, test), about = rows, "a gap among numbers"
 
@@ -474,7 +475,7 @@ def with_a_number(models, rows, i, **more):
     yield table("test-gaps/number", f"{about} in a test row", models,
                 (train, [*at("?"), *test]), optional=True, **more)
     yield table("training-gaps/numbers", f"{about} in training", models,
-                with_gaps(rows, [i], 9), optional=True, **more)
+                gappy, optional=True, **more)
     more["needs"] = [NUMBER, "log odds past 709"]
     yield table("size/far", "log odds whose exp overflows", models,
                 (train, at([2000.5, -2000.5, 12.5, 0.5])), **more)
@@ -508,7 +509,7 @@ def logistic():
                 unless=["search", "ridge"])
     rows = fit(0, 80, 2, [word(3, 0.5), number({0: 1}), word(2, 0.4)])
     yield from gaps(LR, rows)
-    yield from with_a_number(LR, rows, 1)
+    yield from with_a_number(LR, rows, 1, with_gaps(rows, [1], 9))
     yield table("size/hundreds", "counts past 255", LR, single([[300, 170], [270, 280]]))
     rows = fit(0, 160, 2, [number({0: 0.3}), word(2, 0.2)] * 10)
     yield table("size/features", "20 features", LR, rows, unless=["search"])
@@ -548,7 +549,8 @@ def hybrids():
 
     words = fit_of(0, 400, 2, HUB, lr_part(2))
     yield table("lr-part/word", "a categorical feature in the LR part", HYBRID, words, [WORD])
-    numbers = fit_of(37, 400, 2, NUMERIC_HUB, lr_part(2))
+    numbers = fit_of(37, 400, 2, NUMERIC_HUB, lr_part(2),
+                     lambda x: mapped(x, lambda a, b, c: [a, b, c - 0.125]))  # so some are 0
     about = "a numeric feature in the LR part"
     yield table("lr-part/number", about, HYBRID, numbers, [NUMBER], **CUTS)
     # One category would be saturated, and then any fit for three classes gives the same.
@@ -578,8 +580,27 @@ def hybrids():
     about = "four moves to the LR part"
     yield table("partition/many", about, HYBRID, rows, ["several moves"], **AFTER_LR)
     yield from gaps(HYBRID, words, [WORD], ["lr-part"])
-    rows = fit_of(0, 400, 2, HUB, lr_part(2), lambda x: with_gaps(x, [2], 9))
-    about = "gaps in the LR part's training rows"
+
+    def by_shared_rows(solved):
+        """The pair would stay in the NB part, were each H taken on its column's own rows."""
+        def H(i, rows):
+            pairs, classes = [(x[i], x[2]) for x in rows], [x[2] for x in rows]
+            return oracle.entropy(pairs) - oracle.entropy(classes)
+
+        train = solved.tables.train[1:]
+        shared = [x for x in train if "?" not in x]
+        ratios = (H(i, shared) / H(i, [x for x in train if x[i] != "?"]) for i in (0, 1))
+        ours = solved.fit.parts.nor_mi.get((0, 1), 0)
+        return is_settled(solved) and ours * math.sqrt(math.prod(ratios)) < 0.0495 < 0.0505 < ours
+
+    def apart(rows):
+        """The second column's gaps are mostly where the first has q."""
+        train = [[a, "?" if a == "q" and k % 3 else b, t] for k, (a, b, t) in enumerate(rows[0])]
+        return with_gaps((train, rows[1]), [0], 9)
+
+    rows = found(33, lambda k: apart(drawn(k, 400, 2, [word(3, 0.5), word(3, 0.5, 0, 1)])),
+                 by_shared_rows)
+    about = "gaps in the LR part's training rows, and a norMI that turns on them"
     yield table("training-gaps/lr", about, HYBRID, rows, [WORD], **AFTER_LR)
 
     def together(rows):
@@ -595,10 +616,20 @@ def hybrids():
     rows = found(31, lambda k: together(drawn(k, 150, 2, columns)), only_just)
     about = "two features whose gaps coincide, and a p near alpha"
     yield table("training-gaps/together", about, HYBRID, rows)
-    yield from with_a_number(HYBRID, numbers, 2, **AFTER_BOTH)
+
+    def moved_by_zeros(solved):
+        """The first number is in the NB part, and its gaps, read as 0, would move its cut."""
+        filled = mdl_cuts([x or 0 for x in solved.data.numbers(0)], solved.data.y)
+        moved = {*solved.fit.schema.codings[0].cuts} - {*filled}
+        used = len(solved.fit.selected) == 3 and lr_part(2)(solved.fit)
+        return moved and used and is_settled(solved) and is_plain(solved)
+
+    columns = [number({0: -1.2}, offset=20), word(2, 0.5), number({0: 2.5, 1: 0.8, 2: 1.5})]
+    rows = found(157, lambda k: with_gaps(drawn(k, 600, 2, columns), [0, 2], 9), moved_by_zeros)
+    yield from with_a_number(HYBRID, numbers, 2, rows, **AFTER_BOTH)
     rows = fit_of(0, 80, 2, [word(2, 0.6), number({0: 1.5})], lr_part(),
-                  lambda x: mapped(x, lambda a, b: [a, b + 2**27]))
-    about = "numbers that single precision cannot tell apart"
+                  lambda x: mapped(x, lambda a, b: [a, 1 + b / 2**27]))
+    about = "numbers that rounding, or single precision, cannot tell apart"
     yield table("size/close", about, HYBRID, rows, **CUTS)
     rows = fit_of(0, 2600, 2, [word(14, 0.25), word(14, 0.4, 0, 1)])
     yield table("size/pairs", "two features of 14 values each", HYBRID, rows)

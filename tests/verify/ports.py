@@ -26,7 +26,7 @@ def port(model="manb", before=None, after=None, **options):
 
 
 def text(cell):
-    return "?" if cell is None else cell if isinstance(cell, str) else f"{cell:f}"
+    return "?" if cell is None else str(cell)
 
 
 def solved(model, train, test, **options):

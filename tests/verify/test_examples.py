@@ -47,6 +47,22 @@ def test_the_hybrid_agrees_on_real_tables(shared, files, check, name, ours, own)
     assert check(paths, answers(paths, own), "--model", "hybrid", *ours)["agree"]
 
 
+def test_a_hessian_that_loses_rank_on_the_way_is_no_separation(shared, files, check):
+    """A linear programme finds no separation in these rows and columns."""
+    names = "age blood_pressure specific_gravity albumin red_blood_cells hemoglobin"
+    names += (
+        " blood_glucose_random serum_creatinine packed_cell_volume hypertension class"
+    )
+    with gzip.open(shared / "uci/chronic-kidney-disease.csv.gz", "rt") as file:
+        rows = [
+            [row[x] for x in row if x in names.split()] for row in csv.DictReader(file)
+        ]
+    paths = files([row for k, row in enumerate(rows) if k % 5], rows[::5])
+    assert check(paths, answers(paths, NO_SEARCH), "--model", "hybrid", *NO_SEARCH)[
+        "agree"
+    ]
+
+
 def test_the_order_of_redundant_levels_decides_no_prediction(files):
     """x3 is a copy of x1 in training, and x2's level w is x1's q. Test rows break both."""
     counts = {"papant": 9, "papbee": 2, "pbpant": 3, "pbpbee": 7}

@@ -137,7 +137,7 @@ def test_ranking_by_a_p_that_underflows_is_caught(monkeypatch, options):
 
     monkeypatch.setattr(oracle, "ln_chi_square", underflowing)
     report = verify_predictions(port("hybrid", **options), Hybrid(**options))
-    assert (report["stage"], "p underflows" in report["table"]) == ("size", True)
+    assert (report["stage"], "p underflows" in report["table"]) == ("boundary", True)
 
 
 @pytest.mark.parametrize(
@@ -145,9 +145,23 @@ def test_ranking_by_a_p_that_underflows_is_caught(monkeypatch, options):
     [
         ("len(part) * entropy(part)", "len(whole) * entropy(part)", "discretisation"),
         ("df = (len(levels(X)) - 1)", "df = (len(set(X)) - 1)", "training-gaps"),
+        ("if not E:", "if N < 5 or not E:", "discretisation"),
+        ("for n in range(1, N):", "for n in range(1, N - 1):", "discretisation"),
+        ("middle if middle < high else low", "round(middle, 6)", "size"),
+        (
+            "sorted(complete(X, C))",
+            "sorted(zip([x or 0 for x in X], C))",
+            "training-gaps",
+        ),
+        ("(x, x, c) for x, _, c in rows", "complete(X, X, C)", "training-gaps"),
+        (
+            "0.0 if x is None else x - mean",
+            "x - mean if x or x is False else 0.0",
+            "lr-part",
+        ),
     ],
 )
-def test_a_count_of_the_wrong_things_is_caught(run, write, right, wrong, stage):
+def test_a_slip_in_the_example_is_caught(run, write, right, wrong, stage):
     program = write(EXAMPLE.read_text().replace(right, wrong), "wrong.py")
     options = "--model", "hybrid", "--methods", "iamb", "--tests", "mi"
     out = run(
@@ -155,6 +169,7 @@ def test_a_count_of_the_wrong_things_is_caught(run, write, right, wrong, stage):
     ).out
     assert out.startswith(f"DISAGREE at the stage {stage}")
     assert "--methods" not in out
+    assert "df" not in right or re.search("statistic +df +p\n", out)
 
 
 def test_options_that_leave_no_vector_are_refused(run, tmp_path):
