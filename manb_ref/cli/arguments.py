@@ -86,9 +86,9 @@ def parse(argv: Sequence[str]) -> tuple[Callable[..., Result], argparse.Namespac
         parser.error("only one file can be standard input")
     if "arc_prior" in args:
         pairs = [value.rpartition("=")[::2] for value in args.arc_prior]
-        args.arc_prior = _by_column("--arc-prior", pairs)
+        args.arc_prior = _once_each("--arc-prior", pairs)
     if "levels" in args:
-        args.levels = _by_column("--levels", list(map(_column_and_levels, args.levels)))
+        args.levels = _once_each("--levels", list(map(_column_and_levels, args.levels)))
     return _of(name, name), args
 
 
@@ -189,7 +189,7 @@ def _column_and_levels(text: str) -> tuple[str, list[str]]:
     return (named[1], comma_list(named[2])) if named else ("", comma_list(text))
 
 
-def _by_column(option: str, pairs: Sequence[tuple[str, Any]]) -> dict[str | None, Any]:
+def _once_each(option: str, pairs: Sequence[tuple[str, Any]]) -> dict[str | None, Any]:
     found: dict[str | None, Any] = {}
     for name, value in pairs:
         if found.setdefault(name or None, value) != value:

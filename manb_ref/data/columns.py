@@ -163,6 +163,17 @@ def commonest(units: Iterable[str | None]) -> str:
     return max(sorted(counts), key=counts.__getitem__, default="")
 
 
+def units_differ_in_case(amounts: Mapping[str, marks.Amount]) -> bool:
+    """Whether two are alike but for case. One letter on a whole number is a grade's.
+
+    >>> both = [{x: amount(x) for x in xs} for xs in (["1mW", "2MW"], ["1a", "2A"])]
+    >>> list(map(units_differ_in_case, both))
+    [True, False]
+    """
+    units = {x.unit for word, x in amounts.items() if not word[:-1].isdecimal()}
+    return len(set(map(str.lower, units))) < len(units)
+
+
 def are_dosages(values: Sequence[float], declared: Declared) -> bool:
     """Whether a SNP's numbers are from 0 to 2, give or take a program's rounding.
 
@@ -192,6 +203,16 @@ def are_genotypes(words: Collection[str]) -> bool:
     """
     pairs = [pair for pair in map(alleles, words) if pair]
     return 2 * len(pairs) > len(words) and any(a == b for a, b in pairs)
+
+
+def in_any_order(genotypes: Collection[str]) -> bool:
+    """Whether they are surely genotypes: no batches and casks, nor ratios beside 1/1.
+
+    >>> [in_any_order({"1/1", "1/2", "2/1", x}) for x in ("2/2", "1/4")]
+    [True, False]
+    """
+    ratios = all(re.fullmatch(r"1/1|([1-9])/(?!\1$)[1-9]\d*", x) for x in genotypes)
+    return not ratios and not any(map(marks.NO_GENOTYPE.fullmatch, genotypes))
 
 
 def no_calls(genotypes: Iterable[str]) -> set[Key]:
@@ -229,10 +250,8 @@ def learn_reading(cells: Sequence[Cell], declared: Declared) -> Reading:
     numbers = [x for x in cells if not isinstance(x, str) and x not in gaps]
     words = {x for x in cells if isinstance(x, str) and not GAP.fullmatch(x)}
     words = {x for x in words.difference(tokens) if not GAP_OR_WORD.fullmatch(x)}
-    # PLINK and a list of levels leave no doubt, unless the list has such a word.
-    sure = bool(levels) or declared.role not in ("predictor", "class")
-    any_mark = sure and not any(map(GAP_OR_WORD.fullmatch, levels))
-    reading = Reading(declared, gaps, any_mark)
+    from_plink = declared.role not in ("predictor", "class")
+    reading = Reading(declared, gaps, any_mark=from_plink)
     kept = {word for word in words if word.casefold() not in gaps}
     reading = _as_numbers(reading, numbers, kept) or _as_words(reading, numbers, words)
     if declared.role in ("phenotype", "sex"):  # PLINK's codes for no entry
@@ -254,7 +273,7 @@ def _as_numbers(reading: Reading, plain: list[float], words: Words) -> Reading |
     if not (nines := far_nines(values)).isdisjoint(values):
         values = [value for value in values if value not in nines]
     calls = are_dosages(values, reading.declared)
-    cased = len(set(map(str.lower, units))) < len(units) and not plain  # mW, MW
+    cased = units_differ_in_case(amounts) and not any(plain)
     measured = kind == "numeric"
     if kind == "detect" and not calls and (cased or is_measured(values)):
         # A limit such as <0.01 is no word, nor is a number in a second unit.
@@ -287,9 +306,9 @@ def _as_words(reading: Reading, numbers: list[float], words: Words) -> Reading:
     calls = [word for word in words if word.casefold() not in marks.NO_CALLS]
     if not are_genotypes(calls):
         return replace(reading, gaps=gaps)
-    real = not any(map(marks.NO_GENOTYPE.fullmatch, calls))
     sure = reading.any_mark or not any("null" in alleles(word) for word in calls)
-    return replace(reading, gaps=gaps | no_calls(calls), genotypes=real, any_mark=sure)
+    gaps |= no_calls(calls)
+    return replace(reading, gaps=gaps, genotypes=in_any_order(calls), any_mark=sure)
 
 
 def _with_levels(reading: Reading, levels: Sequence[str]) -> Reading:

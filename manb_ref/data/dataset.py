@@ -118,7 +118,7 @@ def make_dataset(table: Table, labels: Table | None, options: DataOptions) -> Da
         rules.refuse_heading_or_total(table, t, classes.cells())
     said += remarks(table.source, doubtful)
     if identifiers:
-        kind = "left out as an identifier, unless --numeric or --categorical keeps it"
+        kind = "left out as an identifier, unless --categorical (for numbers, --numeric) keeps it"
         said.append(Loss(f"{table.source}: {kind}: {some(identifiers, 30)}"))
     if not positions:
         cause = said[-1] + ";" if identifiers else table.source + ":"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..messages import InputError
 from .cells import CLASS_NAME, FEW, GAP, amount, are_tidy, bare, is_mark, tidy_name
-from .rows import BLANKS, Record
+from .rows import BLANKS, COMMENT, Record
 from .table import Heading
 
 Rows = Sequence[Sequence[str]]
@@ -36,18 +36,6 @@ def is_rule(cells: Sequence[str]) -> bool:
     """
     drawn = all(re.fullmatch(r"[-=+|:_\s]*", cell) for cell in cells)
     return drawn and any(re.search("---|===|___", cell) for cell in cells)
-
-
-def is_underline(record: Record, layout: Layout) -> bool:
-    """Whether a few dashes stand between the header and numbers, as for no unit.
-
-    >>> over_numbers = Layout(1, 3, [], [], {"7"})
-    >>> [is_underline(Record(2, ["-", x, ""]), over_numbers) for x in ("", "-")]
-    [True, False]
-    """
-    few = {*record.cells} == {"-", ""} and 2 * len(record.filled()) < layout.width
-    second = record.line == layout.start + 1
-    return few and second and any(map(amount, layout.first_cells))
 
 
 def is_comment(record: Record, width: int) -> bool:
@@ -100,6 +88,33 @@ def is_title(record: Record, width: int, used: set[int]) -> bool:
     filled = record.filled()
     few = 2 * len(filled) <= len(used) or filled == [0, 1]
     return few and not used <= {0, *filled}
+
+
+def pieces(record: Record, delimiter: str) -> int:
+    """The filled cells, at any delimiter that no blank follows as it would in prose."""
+    cells = re.split(r"[,;\t|](?! )", delimiter.join(record.cells))
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def may_be_row(lines: Sequence[Record], width: int, delimiter: str) -> Record | None:
+    """The first of these titles or footers that is too like a row to be skipped.
+
+    It is at most one cell short of the table, or it and the next two split alike. But
+    two cells, of which the first is a key of its own, may be a setting and its value.
+
+    >>> [bool(may_be_row([Record(9, [x])], 3, ",")) for x in ("55;red;4", "By: A; B; C")]
+    [True, False]
+    """
+    lines = [x for x in lines if len(x.cells) != width]
+    lines = [x for x in lines if not COMMENT.match(x.cells[0].lstrip())]
+    sizes = [max(pieces(x, delimiter), len(x.filled())) for x in lines]
+    settings = are_row_names([x.cells[0] for x, n in zip(lines, sizes) if n == 2])
+    fewest = 3 if settings and width != 2 else 2
+    for k, line in enumerate(lines):
+        alike = sizes[k] >= fewest and sizes[k : k + 3] == [sizes[k]] * 3
+        if alike or pieces(line, delimiter) >= max(fewest, width - 1):
+            return line
+    return None
 
 
 def says(cell: str, below: Sequence[str]) -> str:

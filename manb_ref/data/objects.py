@@ -17,7 +17,7 @@ def as_table(X: Any, source: str = "X") -> Table:
     if not _is_row(X):
         kinds = f"rows, a Table, an ndarray or a DataFrame, not {type(X).__name__}"
         raise InputError(f"{source} must be {kinds} (read_table reads a file)")
-    given, columns = _by_column(X, source)
+    given, columns = _names_and_columns(X, source)
     if not len(columns) or not len(columns[0]):
         raise InputError(f"{source}: no rows, or no columns")
     names = tuple(map(str, given or range(len(columns))))
@@ -48,7 +48,7 @@ def as_labels(y: Any, rows: int) -> Table | None:
     return replace(labels, heading=replace(labels.heading, names=names))
 
 
-def _by_column(X: Any, source: str) -> tuple[list[Any] | None, Any]:
+def _names_and_columns(X: Any, source: str) -> tuple[list[Any] | None, Any]:
     """The names, if there are any, and each column's values."""
     if hasattr(X, "get_columns"):  # polars
         return X.columns, X.get_columns()

@@ -131,12 +131,15 @@ def _match(test: Heading, schema: Schema) -> tuple[Sequence[Any], set[int], list
         other = "only it seems to have a header; give training one, or use --no-header"
         raise InputError(f"{source}: {_NEEDS if known.named else other}")
     if test.names == known.names or not (test.named and known.named):
+        why = "training has no names, so columns are matched by position"
+        unused = test.named and test.names != known.names
+        said: list[str] = [Loss(f"{source}: {why}")] if unused else []
         if len(test.names) == n - 1 and (t := schema.target_position) is not None:
-            return [*range(t), None, *range(t, n - 1)], set(), []
+            return [*range(t), None, *range(t, n - 1)], set(), said
         if len(test.names) != n:
             width = plural(len(test.names), "column")
             raise InputError(f"{source}: {width}, but training has {n:,}")
-        return range(n), set(), []
+        return range(n), set(), said
     found, swapped = _by_name(test, schema)
     spare = [test.names[k] for k in sorted({*range(len(test.names))} - {*found})]
     absent = [known.names[j] for j in schema.positions if found[j] is None]

@@ -14,7 +14,7 @@ from ..writing import identity
 from . import plink
 from .cells import tidy_name
 from .formats import refuse_other_text
-from .layout import Layout, find_layout, is_comment, is_footer, is_rule, is_underline
+from .layout import Layout, find_layout, is_comment, is_footer, is_rule, may_be_row
 from .options import texts
 from .rows import BLANKS, Record, find_delimiter, records
 from .store import Store
@@ -81,7 +81,8 @@ def parse(
     early = list(records(sample[1:] if hint else sample, lines, of))
     layout = find_layout(early, of, header, titles, like)
     body = _Body(layout, Store(layout.width, delimiter), of.source, training)
-    body.add_records(early)
+    body.skip([x for x in early if x.line < layout.start], "a title")
+    body.add_records(x for x in early if x.line >= layout.start + bool(layout.names))
     del sample, early  # in a genome they are large
     while batch := list(islice(lines, 1 if body.store.shared_width else _BATCH)):
         if not body.add_lines(batch):
@@ -137,16 +138,19 @@ class _Body:
         return plain
 
     def add_records(self, found: Iterable[Record]) -> None:
-        start, width = self.layout.start, self.layout.width
         for record in found:
-            if record.is_empty() and self.empty_is_case and record.line > start:
-                self.held.append(Record(record.line, [""] * width))
-            elif record.is_empty() or record.line < start:
-                self.skip([record], "a title")
-            elif record.line > start or not self.layout.names:
+            if not record.is_empty():
                 self._add(record)
+            elif self.empty_is_case:
+                self.held.append(Record(record.line, [""] * self.layout.width))
+            else:
+                self.skipped["an empty row"].append(str(record.line))
 
-    def skip(self, found: Iterable[Record], kind: str) -> None:
+    def skip(self, found: Sequence[Record], kind: str) -> None:
+        """Titles or a footer, and the empty rows among them."""
+        width = self.layout.width
+        if row := may_be_row(found, width, self.store.delimiter):
+            raise row.misfit(self.source, width, f"correct it, or delete it if {kind}")
         for record in found:
             said = "an empty row" if record.is_empty() else kind
             self.skipped[said].append(str(record.line))
@@ -176,15 +180,15 @@ class _Body:
                 cause = "the header again, in another order; give all parts one order"
                 raise InputError(f"{self.source}, line {record.line}: {cause}")
         if is_comment(record, layout.width):
-            return None if self._is_value(first) else "a comment"
-        drawn = is_rule(record.cells) or is_underline(record, layout)
-        return "a rule of dashes" if drawn else None
+            row = may_be_row([record], layout.width, self.store.delimiter)
+            return None if row or self._is_value(first) else "a comment"
+        return "a rule of dashes" if is_rule(record.cells) else None
 
     def _add(self, record: Record) -> None:
         width, cells = self.layout.width, record.cells
         if len(cells) != width or not self.lines or self._is_suspect(cells[0]):
             if kind := self._kind(record):
-                return self.skip([record], kind)
+                return self.skipped[kind].append(str(record.line))
             apart = bool(self.lines) and record.line > self.lines[-1] + 1
             footer = self.lines and is_footer(cells, self.layout, apart)
             if footer and not self._is_value(cells[0].strip()):

@@ -366,7 +366,6 @@ def test_a_contingency_table_stops(predict):
         (0, "# made on Monday, by us, in one, go\n"),
         (1, "----,------,---,-----\n"),
         (1, "-----+-----\n"),
-        (1, "-,,,\n"),
         (9, '# second batch, "late\n'),
         (9, "# second batch,,,\n"),
         (9, "\ufeffdose,colour,snp,class\n"),

@@ -79,6 +79,12 @@ def test_named_rows_are_matched_by_name():
         model.predict([namedtuple("Case", "s g")("y", 2), (2, "y")])
 
 
+def test_names_that_training_lacks_are_told_of():
+    model = MANB().fit([list(row.values()) for row in ROWS])
+    assert "matched by position" in notes(model.predict, [{"s": "y", "g": 2}])[0]
+    assert notes(model.predict, [[2, "y"]]) == []
+
+
 @pytest.mark.peers
 def test_a_series_and_a_record_are_matched_by_name():
     import pandas as pd
