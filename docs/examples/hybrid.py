@@ -242,14 +242,15 @@ def irls(Z, Y):
         return beta, ln_p, fsum(map(dot, Y, ln_p))
 
     beta, ln_p, ln_L = at([0.0] * len(Z) * (len(Y[0]) - 1))
-    for _ in range(50):
+    decrement = inf
+    for _ in range(51):
         g, H = derivatives(Z, Y, ln_p)
         delta, full_rank = solve(H, g)  # H can lose rank on the way to a maximum
-        if dot(g, delta) < 1e-10:  # Newton's decrement: nothing is left to gain
+        if decrement < 1e-10:  # the last step left nothing to gain
             # Near a maximum the steps vanish. If classes are separated, they never do.
             reach = max(max(row) - min(row) for row in log_odds(delta, Z))
-            found = full_rank and reach < 0.1
-            return [b + d for b, d in zip(beta, delta)] if found else None
+            return beta if full_rank and reach <= 0.1 else None
+        decrement = dot(g, delta)
         for halvings in range(60):
             trial = at([b + d / 2**halvings for b, d in zip(beta, delta)])
             if trial[-1] >= ln_L * (1 + 1e-13):  # no worse, but for rounding
