@@ -96,4 +96,5 @@ def _keys(table: Table, j: int, rows: Sequence[int], na: Sequence[str]) -> list[
 
 
 def _within(inner: Sequence[Any], outer: Sequence[str]) -> bool:
-    return len(set(zip(inner, outer))) == len(set(inner))
+    pairs = {pair for pair in zip(inner, outer) if pair[0] is not None}
+    return len(pairs) == len(dict(pairs))

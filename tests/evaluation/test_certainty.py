@@ -208,6 +208,8 @@ def test_an_identifier_excuses_only_the_people_whom_it_holds_together():
     assert evaluate(visits, repeats=1, id="chick")["grouped_by"] == "chick"
     pens = [{"pen_id": row["chick"] % 12, **row} for row in rows]
     assert evaluate(pens, repeats=1)["grouped_by"] == "pen_id"
+    gappy = [row | {"chick": None} if row["chick"] < 3 else row for row in pens]
+    assert evaluate(gappy, repeats=1)["grouped_by"] == "pen_id"
 
 
 @pytest.mark.peers
