@@ -163,17 +163,6 @@ def commonest(units: Iterable[str | None]) -> str:
     return max(sorted(counts), key=counts.__getitem__, default="")
 
 
-def units_differ_in_case(amounts: Mapping[str, marks.Amount]) -> bool:
-    """Whether two are alike but for case. One letter on a whole number is a grade's.
-
-    >>> both = [{x: amount(x) for x in xs} for xs in (["1mW", "2MW"], ["1a", "2A"])]
-    >>> list(map(units_differ_in_case, both))
-    [True, False]
-    """
-    units = {x.unit for word, x in amounts.items() if not word[:-1].isdecimal()}
-    return len(set(map(str.lower, units))) < len(units)
-
-
 def are_dosages(values: Sequence[float], declared: Declared) -> bool:
     """Whether a SNP's numbers are from 0 to 2, give or take a program's rounding.
 
@@ -205,14 +194,14 @@ def are_genotypes(words: Collection[str]) -> bool:
     return 2 * len(pairs) > len(words) and any(a == b for a, b in pairs)
 
 
-def in_any_order(genotypes: Collection[str]) -> bool:
-    """Whether they are surely genotypes: no batches and casks, nor ratios beside 1/1.
+def are_ratios(words: Collection[str]) -> bool:
+    """Whether a pair without 0 is there in both orders, and only 1/1 is of two alike.
 
-    >>> [in_any_order({"1/1", "1/2", "2/1", x}) for x in ("2/2", "1/4")]
+    >>> [are_ratios({"1/1", "1/2", "2/1", x}) for x in ("1/4", "2/2")]
     [True, False]
     """
-    ratios = all(re.fullmatch(r"1/1|([1-9])/(?!\1$)[1-9]\d*", x) for x in genotypes)
-    return not ratios and not any(map(marks.NO_GENOTYPE.fullmatch, genotypes))
+    turned = [x for x in words if re.fullmatch("[1-9]/[1-9]", x) and x[::-1] in words]
+    return len(turned) > 1 and [x for x in turned if x == x[::-1]] == ["1/1"]
 
 
 def no_calls(genotypes: Iterable[str]) -> set[Key]:
@@ -273,7 +262,8 @@ def _as_numbers(reading: Reading, plain: list[float], words: Words) -> Reading |
     if not (nines := far_nines(values)).isdisjoint(values):
         values = [value for value in values if value not in nines]
     calls = are_dosages(values, reading.declared)
-    cased = units_differ_in_case(amounts) and not any(plain)
+    short = [x for x in units if " " not in x]  # mW and MW, but no 5 Spring Street
+    cased = len(set(map(str.lower, short))) < len(short) and not any(plain)
     measured = kind == "numeric"
     if kind == "detect" and not calls and (cased or is_measured(values)):
         # A limit such as <0.01 is no word, nor is a number in a second unit.
@@ -307,8 +297,8 @@ def _as_words(reading: Reading, numbers: list[float], words: Words) -> Reading:
     if not are_genotypes(calls):
         return replace(reading, gaps=gaps)
     sure = reading.any_mark or not any("null" in alleles(word) for word in calls)
-    gaps |= no_calls(calls)
-    return replace(reading, gaps=gaps, genotypes=in_any_order(calls), any_mark=sure)
+    real = not are_ratios(calls) and not any(map(marks.NO_GENOTYPE.fullmatch, calls))
+    return replace(reading, gaps=gaps | no_calls(calls), genotypes=real, any_mark=sure)
 
 
 def _with_levels(reading: Reading, levels: Sequence[str]) -> Reading:

@@ -49,12 +49,12 @@ def gap_or_value(c: Seen) -> list[str]:
     Takes null among any words, None among a few numerals, NA among codes such as EU, and
     - as a third class. Leaves None among words, NA among colours, and - beside +.
     """
-    if c.reading.any_mark or c.reading.declared.levels:
-        return []
-    values = {*c.categories, *c.reading.shown.values()}
     found = [x for x, key in c.categories.items() if GAP_OR_WORD.fullmatch(str(key))]
     if c.reading.numbers:
         found += [text for text, key in c.categories.items() if key == "none"]
+    if c.reading.any_mark or c.reading.declared.levels:
+        return [text for text in found if c.categories[text] not in c.reading.shown]
+    values = {*c.categories, *c.reading.shown.values()}
     if "NA" in c.texts and "na" not in c.reading.gaps and _are_codes(values):
         found.append("NA")
     classes = {*c.reading.shown, *c.categories.values()}
@@ -182,7 +182,7 @@ _ENCODING = "save both files in one encoding, and give --encoding unless it is U
 STOPS: Doubts = {  # each follows "line 7: 'x' in 'dose'"
     gap_or_value: "may be a value or a gap; --levels {levels} keeps it, {na} drops it",
     outside_levels: "is not one of its --levels; add it, or use {na}",
-    unit_in_another_case: "has its unit in another case; " + _CASE,
+    unit_in_another_case: "may have a unit in another case; " + _CASE,
     no_number: "is not a number, among measurements" + _STRAY,
     unit_of_training: "is not written in training's unit; convert the column",
     other_unit: "is not written in the unit of the others" + _STRAY,

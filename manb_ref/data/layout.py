@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..messages import InputError
 from .cells import CLASS_NAME, FEW, GAP, amount, are_tidy, bare, is_mark, tidy_name
-from .rows import BLANKS, COMMENT, Record
+from .rows import BLANKS, Record
 from .table import Heading
 
 Rows = Sequence[Sequence[str]]
@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     names: Sequence[str]  # none without a header
     again: Sequence[str]  # in lower case, to know a joined file's next header
     first_cells: set[str]  # of the sample's rows that have a second cell too
+    words: set[str]  # its cells at both ends and the names, in lower case
 
 
 def is_rule(cells: Sequence[str]) -> bool:
@@ -56,7 +57,7 @@ def is_footer(cells: Sequence[str], layout: Layout, apart: bool) -> bool:
     It counts the rows, or says END. Or it begins with a word below numbers, or several
     below single ones, and lacks more than one cell. Set `apart`, several words will do.
 
-    >>> towns = Layout(1, 3, [], [], {"Oslo", "Bern"})
+    >>> towns = Layout(1, 3, [], [], {"Oslo", "Bern"}, set())
     >>> [is_footer(x, towns, False) for x in (["From the clinic"], ["New York", "1"])]
     [True, False]
     """
@@ -90,31 +91,21 @@ def is_title(record: Record, width: int, used: set[int]) -> bool:
     return few and not used <= {0, *filled}
 
 
-def pieces(record: Record, delimiter: str) -> int:
-    """The filled cells, at any delimiter that no blank follows as it would in prose."""
-    cells = re.split(r"[,;\t|](?! )", delimiter.join(record.cells))
-    return sum(bool(cell.strip()) for cell in cells)
+def may_be_row(record: Record, layout: Layout, delimiter: str) -> bool:
+    """Whether what would be skipped is too like a row, at whatever delimiter it is split.
 
+    Most of its words are numbers, or the table's names or values. Or it has as many cells
+    as the table, and three or more, even if a mark before a blank is taken for prose.
 
-def may_be_row(lines: Sequence[Record], width: int, delimiter: str) -> Record | None:
-    """The first of these titles or footers that is too like a row to be skipped.
-
-    It is at most one cell short of the table, or it and the next two split alike. But
-    two cells, of which the first is a key of its own, may be a setting and its value.
-
-    >>> [bool(may_be_row([Record(9, [x])], 3, ",")) for x in ("55;red;4", "By: A; B; C")]
-    [True, False]
+    >>> table = Layout(1, 3, [], [], set(), {"red"})
+    >>> [may_be_row(Record(9, [x]), table, ",") for x in ("55; red", "a;b;c", "By: a; b; c")]
+    [True, True, False]
     """
-    lines = [x for x in lines if len(x.cells) != width]
-    lines = [x for x in lines if not COMMENT.match(x.cells[0].lstrip())]
-    sizes = [max(pieces(x, delimiter), len(x.filled())) for x in lines]
-    settings = are_row_names([x.cells[0] for x, n in zip(lines, sizes) if n == 2])
-    fewest = 3 if settings and width != 2 else 2
-    for k, line in enumerate(lines):
-        alike = sizes[k] >= fewest and sizes[k : k + 3] == [sizes[k]] * 3
-        if alike or pieces(line, delimiter) >= max(fewest, width - 1):
-            return line
-    return None
+    text = delimiter.join(record.cells)[:2000]
+    words = re.findall(r'[^\s,;|"]+', text.casefold())
+    known = sum(x in layout.words or bool(amount(x)) for x in words)
+    cells = list(filter(str.strip, re.split(r"[,;\t|](?! )", text)))
+    return known > max(1, len(words) / 2) or len(cells) >= max(3, layout.width)
 
 
 def says(cell: str, below: Sequence[str]) -> str:
@@ -205,7 +196,10 @@ def find_layout(
     width = len(names or first.cells)
     rows = [x.cells for x in body if len(x.cells) == width and x.filled() != [0]]
     again = [] if are_values(names, rows) else [x.casefold() for x in names if x]
-    return Layout(first.line, width, names, again, {row[0].strip() for row in rows})
+    words = {
+        x.strip().casefold() for row in (names, *rows) for x in (*row[:9], *row[-9:])
+    }
+    return Layout(first.line, width, names, again, {x[0].strip() for x in rows}, words)
 
 
 def _usual_width(sample: Sequence[Record]) -> int:

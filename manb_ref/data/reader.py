@@ -148,10 +148,12 @@ class _Body:
 
     def skip(self, found: Sequence[Record], kind: str) -> None:
         """Titles or a footer, and the empty rows among them."""
-        width = self.layout.width
-        if row := may_be_row(found, width, self.store.delimiter):
-            raise row.misfit(self.source, width, f"correct it, or delete it if {kind}")
         for record in found:
+            comment = kind == "a title" and record.cells[0].lstrip().startswith("#")
+            if not comment and may_be_row(record, self.layout, self.store.delimiter):
+                cause = f"this does not fit the {self.layout.width:,} columns, but may be a row"
+                cure = f"correct it, or delete it if {kind}"
+                raise InputError(f"{self.source}, line {record.line}: {cause}; {cure}")
             said = "an empty row" if record.is_empty() else kind
             self.skipped[said].append(str(record.line))
 
@@ -180,7 +182,9 @@ class _Body:
                 cause = "the header again, in another order; give all parts one order"
                 raise InputError(f"{self.source}, line {record.line}: {cause}")
         if is_comment(record, layout.width):
-            row = may_be_row([record], layout.width, self.store.delimiter)
+            row = first[1:2].isalnum() and may_be_row(
+                record, layout, self.store.delimiter
+            )
             return None if row or self._is_value(first) else "a comment"
         return "a rule of dashes" if is_rule(record.cells) else None
 

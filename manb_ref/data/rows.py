@@ -14,7 +14,7 @@ from .text import Line, Lines
 
 MAX_COLUMNS = 2_000_000
 BLANKS = " "  # as a delimiter: any run of spaces and tabs
-COMMENT = re.compile(r"#+\s")
+_COMMENT = re.compile(r"#+\s")
 _QUOTED = re.compile(r'(?:[^"]++|(?<![\w ])(?:"[^"]*+")++(?![\w ]))*+')  # as cells are
 _REAL_TAB = re.compile(r"[^\s,;|] *\t\s*[^\s,;|]")  # not padding beside another mark
 _ONE_CELL = re.compile(  # whatever is in it: quoted text, or a phased genotype
@@ -40,7 +40,7 @@ class Record(NamedTuple):
 
 def find_delimiter(first: Sequence[Line], of: Heading, like: Heading | None) -> str:
     """The one that splits the most lines alike; training's if it fits, or if none does."""
-    sample = [x for _, x in first if not COMMENT.match(x)] or [x for _, x in first]
+    sample = [x for _, x in first if not _COMMENT.match(x)] or [x for _, x in first]
     usual = (like.delimiter if like else None) or ","
     if sample and like and _fits(sample[0], usual, like):
         return usual
@@ -88,7 +88,7 @@ def records(lines: Iterable[Line], more: Lines, of: Heading) -> Iterator[Record]
         where = f"{of.source}, line {number}"
         if len(line) > MAX_COLUMNS and line.count(d) >= MAX_COLUMNS:
             raise InputError(f"{where}: over the limit of {MAX_COLUMNS:,} columns")
-        if COMMENT.match(line) and (d == BLANKS or not _QUOTED.fullmatch(line)):
+        if _COMMENT.match(line) and (d == BLANKS or not _QUOTED.fullmatch(line)):
             yield Record(number, [line.strip()])  # its quotes need not be closed
         elif '"' in line or not has_short_cells(line, d):
             rest = (text for _, text in chain(lines, more))

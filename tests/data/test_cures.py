@@ -67,6 +67,10 @@ STOPS = {
         lambda x, edit: edit(edit(x, "snp", "{} mW".format), "snp", str.upper, 7),
         "ignore-case",
     ),
+    "m and M": (
+        words("colour", {"red": "1m", "green": "5m", "blue": "5M"}),
+        "ignore-case",
+    ),
     "mW and MW beside a bare 0": (
         words("colour", {"red": "0", "green": "5 mW", "blue": "5 MW"}),
         "ignore-case",
@@ -152,37 +156,46 @@ def test_a_last_row_cut_short_is_no_footer(clean, edit, predict, as_text, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["55;red;1", '"55,red,1"', "unknown,red,1,5", "#ff0000,red,1,5", "55|red|1"]
+    "line",
+    [
+        "55;red;1",
+        '"55,red,1"',
+        "unknown,red,1,5",
+        "#ff0000,red,1,5",
+        "55|red|1",
+        "5.5; red; 1",
+        "55.5;;1",
+        "unknown, red, 1, 2",
+    ],
 )
 def test_a_mistyped_last_row_is_no_footer(clean, predict, as_text, line):
     test = as_text(row[:3] for row in clean[1]) + line
     assert "line 18: " in predict(clean[0], test).error
 
 
-@pytest.mark.parametrize("rows", [2, 5, 30])
+@pytest.mark.parametrize("rows", [1, 30])
 @pytest.mark.parametrize("width", [2, 3, 4])
-@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", " ", "; "])
 @pytest.mark.parametrize("above", [False, True])
 def test_a_second_export_is_no_title_or_footer(
     clean, write, as_text, above, delimiter, width, rows
 ):
     whole = as_text(first(clean[0], "ward", lambda k: "AB"[k % 2]))
-    part = as_text((row[-width:] for row in clean[0][: rows + 1]), delimiter)
-    if width == rows == 2:
-        part += part  # or these are a few settings, each with its own key
-    with pytest.raises(InputError, match=f"line {1 if above else 82}: .* 5 expected"):
+    part = "".join(delimiter.join(row[-width:]) + "\n" for row in clean[0][: rows + 1])
+    with pytest.raises(InputError, match=f"line {1 if above else 82}: .* correct it"):
         read_table(write(part + whole if above else whole + part))
 
 
-@pytest.mark.parametrize("delimiter", [" ", ", "])
-def test_a_second_export_with_blanks_is_no_title(clean, write, delimiter):
-    rows = [*(row[1:] for row in clean[0][:9]), *clean[0]]
-    with pytest.raises(InputError, match="line 1: 3 fields found, 4 expected"):
-        read_table(write("".join(delimiter.join(row) + "\n" for row in rows)))
+def test_a_padded_export_is_no_title(clean, write, as_text):
+    part = [[*row[2:], "", ""] for row in clean[0][:4]]
+    with pytest.raises(InputError, match=r"line 1: .* may be a row"):
+        read_table(write(as_text([*part, *clean[0]])))
 
 
 def test_settings_and_prose_above_the_header_are_titles(clean, predict, as_text):
-    above = "Doses, by town, 2019\n" + "".join(f"Gain {k},{k % 2}\n" for k in range(20))
+    above = "#cut dose,colour,snp\nDoses, by town, 2019\n" + "".join(
+        f"Gain{k},{k % 2}\n" for k in range(20)
+    )
     assert predict(above + as_text(clean[0]), clean[1]).out == predict(*clean).out
 
 
@@ -197,12 +210,18 @@ def test_a_first_case_of_dashes_is_a_case(clean, predict, line):
     assert len(predict(clean[0], f"dose,colour,snp\n{line}\n41.5,red,1\n").rows) == 2
 
 
+def test_a_street_in_another_case_is_no_unit(learnt):
+    trace, _ = learnt(["5 Elm Road", "5 Elm Road", "5 elm road", "Oslo"])
+    assert trace["levels"]["x"] == ["5 Elm Road", "Oslo"]
+
+
 def test_a_word_outside_the_levels_is_no_gap(clean, edit, predict):
     salts = [edit(x, "colour", {"red": "Na"}) for x in clean]
     levels = "--levels colour=green,blue"
-    assert "'Na' in 'colour' is not one of its" in predict(*salts, levels).error
-    said = predict(clean[0], salts[1], levels + ",red").err
-    assert "unseen in training, so not used: 'Na'" in said
+    assert "train.csv, line 3: 'Na' in 'colour' may be" in predict(*salts, levels).error
+    assert (
+        "'Na' in 'colour' may be" in predict(clean[0], salts[1], levels + ",red").error
+    )
 
 
 def test_a_word_may_be_a_value_in_one_column_and_a_gap_in_another(clean, edit, predict):
