@@ -324,8 +324,8 @@ def cuts():
     )
     about = "whole numbers of one to three digits, with 0 and -1"
     yield table("discretisation/whole", about, HYBRID, rows)
-    rows = written("0.5,bee 1.5,ant*4 4.5,bee*30 5.5,ant*34 7.5,bee*3 8.5,ant",
-                   "4.5 0.5 3.25 2.75 8.5 7.5 5.5")
+    rows = written("0.5,bee 1.5,ant*4 4.5,bee*30 15.5,ant*34 17.5,bee*3 18.5,ant",
+                   "4.5 0.5 3.25 2.75 18.5 17.5 15.5")
     yield table("discretisation/few", "a bin of one row at each end", HYBRID, rows)
 
 
